@@ -1,0 +1,1 @@
+"""A two-joint robot arm that learns air hockey with PPO."""

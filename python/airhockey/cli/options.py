@@ -1,0 +1,41 @@
+"""Argument types and options that several commands share."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+MAX_SEED = 2**31 - 1
+
+
+def whole_number(low: int, high: int) -> Callable[[str], int]:
+    """An argparse type for a whole number in a range. It also reads `2e6`."""
+
+    def number(text: str) -> int:
+        value = float(text)
+        if not (value.is_integer() and low <= value <= high):
+            raise argparse.ArgumentTypeError(
+                f"expected a whole number from {low:,} to {high:,}, got {text}"
+            )
+        return int(value)
+
+    return number
+
+
+def add_seed(parser: argparse.ArgumentParser, default: int | None = 0) -> None:
+    parser.add_argument(
+        "--seed", type=whole_number(0, MAX_SEED), default=default, metavar="N", help="random seed"
+    )
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object, and no table")
+
+
+def add_results_dir(parser: argparse.ArgumentParser, default: Path | None = Path("results")) -> None:
+    parser.add_argument(
+        "--results-dir",
+        type=Path,
+        default=default,
+        metavar="DIR",
+        help="the folder that holds runs (default: results)",
+    )
