@@ -1,0 +1,1 @@
+"""Learning algorithms. Nothing here knows of hockey or of ML-Agents."""
