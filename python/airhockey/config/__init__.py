@@ -1,0 +1,1 @@
+"""The one config format: ML-Agents YAML, read without ML-Agents."""

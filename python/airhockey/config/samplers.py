@@ -1,0 +1,89 @@
+"""ML-Agents' samplers of environment parameters, and drawing game settings from them."""
+
+import zlib
+from collections.abc import Mapping
+from typing import ClassVar
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from airhockey.config.section import Integer, Number, Section
+from airhockey.settings import GameSettings
+
+DRAWS = 1024
+
+
+class Sampler(Section):
+    sampler_type: ClassVar[str]
+    seed: Integer = Field(default=-1, ge=-1)  # -1 follows the run's seed
+
+    def draw(self, random: np.random.Generator, count: int) -> np.ndarray:
+        raise NotImplementedError
+
+
+class Constant(Sampler):
+    sampler_type = "constant"
+    value: Number = 0.0
+
+    def draw(self, random: np.random.Generator, count: int) -> np.ndarray:
+        return np.full(count, self.value)
+
+
+class Uniform(Sampler):
+    sampler_type = "uniform"
+    min_value: Number = 0.0
+    max_value: Number = 1.0
+
+    @model_validator(mode="after")
+    def _is_ordered(self) -> "Uniform":
+        if self.min_value > self.max_value:
+            raise ValueError("min_value is greater than max_value.")
+        return self
+
+    def draw(self, random: np.random.Generator, count: int) -> np.ndarray:
+        return random.uniform(self.min_value, self.max_value, count)
+
+
+class Gaussian(Sampler):
+    sampler_type = "gaussian"
+    mean: Number = 1.0
+    st_dev: Number = Field(default=1.0, ge=0)
+
+    def draw(self, random: np.random.Generator, count: int) -> np.ndarray:
+        return random.normal(self.mean, self.st_dev, count)
+
+
+class MultiRangeUniform(Sampler):
+    """Picks an interval in proportion to its width, as Unity does, then a value inside it."""
+
+    sampler_type = "multirangeuniform"
+    intervals: list[tuple[Number, Number]] = Field(default=[(0.0, 1.0)], min_length=1)
+
+    @model_validator(mode="after")
+    def _is_ordered(self) -> "MultiRangeUniform":
+        if any(low > high for low, high in self.intervals):
+            raise ValueError("each of the intervals should be [minimum, maximum].")
+        return self
+
+    def draw(self, random: np.random.Generator, count: int) -> np.ndarray:
+        lows, highs = np.array(self.intervals).T
+        widths = highs - lows
+        picks = random.choice(len(widths), count, p=widths / widths.sum() if widths.any() else None)
+        return random.uniform(lows[picks], highs[picks])
+
+
+SAMPLERS = {kind.sampler_type: kind for kind in (Constant, Uniform, Gaussian, MultiRangeUniform)}
+
+
+def draw_settings(samplers: Mapping[str, Sampler], seed: int) -> list[GameSettings]:
+    """Settings for episodes to pick from: many draws, or just one if every sampler is constant."""
+    count = 1 if all(isinstance(sampler, Constant) for sampler in samplers.values()) else DRAWS
+    columns = {}
+    for name, sampler in samplers.items():
+        # The name is part of the seed, so that two parameters never rise and fall together.
+        stream = [seed if sampler.seed < 0 else sampler.seed, zlib.crc32(name.encode())]
+        columns[name] = sampler.draw(np.random.default_rng(stream), count).tolist()
+    return [
+        GameSettings.from_parameters({name: column[row] for name, column in columns.items()})
+        for row in range(count)
+    ]
