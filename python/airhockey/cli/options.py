@@ -31,7 +31,9 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object, and no table")
 
 
-def add_results_dir(parser: argparse.ArgumentParser, default: Path | None = Path("results")) -> None:
+def add_results_dir(
+    parser: argparse.ArgumentParser, default: Path | None = Path("results")
+) -> None:
     parser.add_argument(
         "--results-dir",
         type=Path,

@@ -1,0 +1,54 @@
+"""From what a user types to a player."""
+
+import os
+from pathlib import Path
+
+from airhockey.errors import UserError, suggest
+from airhockey.players.custom import custom_player
+from airhockey.players.model import model_player
+from airhockey.players.player import Player
+from airhockey.settings import OPPONENTS
+from airhockey.spec import BEHAVIOR_NAME, Control
+
+MAX_MODEL_BYTES = 2**29
+
+SCRIPTED = {name: control for name, control in OPPONENTS.items() if control != Control.ARM}
+SHIPPED_MODELS = {
+    path.stem: path for path in sorted((Path(__file__).parents[1] / "models").glob("*.onnx"))
+}
+BUILT_IN_NAMES = (*SHIPPED_MODELS, *SCRIPTED)
+
+
+def load_player(player: str | os.PathLike[str]) -> Player:
+    """A built-in name, a run folder, an ONNX file, or `path/to/file.py:ClassName`."""
+    if player in SCRIPTED:
+        return Player(str(player), SCRIPTED[str(player)])
+    file, _, class_name = str(player).rpartition(":")
+    if file.endswith(".py"):
+        return custom_player(_existing(Path(file)), class_name)
+    name = str(player) if player in SHIPPED_MODELS else Path(player).as_posix()
+    return model_player(name, model_path(player).read_bytes())
+
+
+def model_path(player: str | os.PathLike[str]) -> Path:
+    """The ONNX file of a shipped model, of a run folder, or at a path."""
+    if player in SHIPPED_MODELS:
+        return SHIPPED_MODELS[str(player)]
+    path = Path(player).expanduser()
+    if path.is_dir():
+        path /= f"{BEHAVIOR_NAME}.onnx"
+    elif path.suffix == ".py":
+        raise UserError(f"Name the class too, as in {path}:MyPlayer.")
+    elif path.suffix == ".pt":
+        raise UserError(f"{path} is a checkpoint. Give the .onnx file or the run's folder.")
+    elif not path.exists() and not path.suffix and len(path.parts) == 1:
+        raise UserError(f"Unknown player '{player}'. {suggest(str(player), BUILT_IN_NAMES)}")
+    if _existing(path).stat().st_size > MAX_MODEL_BYTES:
+        raise UserError(f"{path} is over the limit of {MAX_MODEL_BYTES // 2**20} MB for a model.")
+    return path
+
+
+def _existing(path: Path) -> Path:
+    if not path.is_file():
+        raise UserError(f"There is no file {path}.")
+    return path

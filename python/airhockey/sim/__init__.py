@@ -1,0 +1,1 @@
+"""The game, compiled with Numba. `game.Game` is the way in."""

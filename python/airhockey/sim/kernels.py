@@ -1,0 +1,150 @@
+"""The compiled loops over many tables, which write into a `Game`'s arrays."""
+
+import math
+
+import numpy as np
+
+from airhockey.sim.decision import after_physics, before_physics, begin_decision
+from airhockey.sim.jit import inlined, jitable, kernel
+from airhockey.sim.observations import observe
+from airhockey.sim.physics import step_physics
+from airhockey.sim.random import scramble
+from airhockey.sim.referee import continue_game, in_play, judge
+from airhockey.sim.rewards import pay
+from airhockey.sim.serves import start_episode
+from airhockey.sim.state import Side, Table
+from airhockey.spec import PHYSICS_STEPS, Control, Ending, Kind
+
+# When a finished table starts its next episode.
+SAME_STEP, NEXT_STEP, NEVER = range(3)
+
+# Tables take each physics step in groups: the processor overlaps their arithmetic, and the group
+# stays in its fastest cache.
+_GROUP = 8
+
+
+@kernel
+def all_finite(values: np.ndarray) -> bool:
+    finite = True
+    for value in values.flat:
+        finite &= math.isfinite(value)
+    return finite
+
+
+@kernel
+def start(
+    tables: np.ndarray, setups: np.ndarray, numbers: np.ndarray, observations: np.ndarray
+) -> None:
+    """Start episode `numbers[i]` on each table i, or leave it as it is where that is negative."""
+    for index in range(len(tables)):
+        if numbers[index] >= 0:
+            _start(tables[index], setups, numbers[index])
+        _write_observations(tables[index], observations, index)
+
+
+@kernel
+def step(
+    first: int,
+    stop: int,
+    simulate: bool,
+    restart: int,
+    tables: np.ndarray,
+    setups: np.ndarray,
+    actions: np.ndarray,
+    observations: np.ndarray,
+    final_observations: np.ndarray,
+    rewards: np.ndarray,
+    terminated: np.ndarray,
+    truncated: np.ndarray,
+    results: np.ndarray,
+) -> None:
+    """One decision. Without `simulate`, only its end: another engine has done the rest."""
+    for group in range(first, stop, _GROUP):
+        members = range(group, min(group + _GROUP, stop))
+        if simulate:
+            for index in members:
+                _begin(tables[index], actions, index)
+            for _ in range(PHYSICS_STEPS):
+                for index in members:
+                    table = tables[index]
+                    if is_moving(table):
+                        before_physics(table)
+                        step_physics(table)
+                        after_physics(table)
+
+        for index in members:
+            table = tables[index]
+            playing = table.ending == Ending.PLAYING
+            rewards[0, index] = rewards[1, index] = 0.0
+            if playing:
+                judge(table)
+                rewards[0, index] = pay(table, table.near, table.far)
+                if _is_callers(table.far):
+                    rewards[1, index] = pay(table, table.far, table.near)
+            ended = playing and table.ending != Ending.PLAYING
+            truncated[index] = ended and table.ending == Ending.TIME_UP
+            terminated[index] = ended and table.ending != Ending.TIME_UP
+            if ended:
+                results[index] = table
+                _write_observations(table, final_observations, index)
+            elif playing and table.kind == Kind.GAME:
+                continue_game(table)
+            if (ended and restart == SAME_STEP) or (not playing and restart == NEXT_STEP):
+                _start(table, setups, table.number + len(tables))
+            _write_observations(table, observations, index)
+
+
+@kernel
+def begin_all(tables: np.ndarray, actions: np.ndarray) -> None:
+    for index in range(len(tables)):
+        _begin(tables[index], actions, index)
+
+
+@kernel
+def before_physics_all(tables: np.ndarray) -> np.ndarray:
+    """Returns the indices of the tables that take this physics step."""
+    moving = np.empty(len(tables), np.int64)
+    count = 0
+    for index in range(len(tables)):
+        if is_moving(tables[index]):
+            before_physics(tables[index])
+            moving[count] = index
+            count += 1
+    return moving[:count]
+
+
+@kernel
+def after_physics_all(tables: np.ndarray, moving: np.ndarray) -> None:
+    for index in moving:
+        after_physics(tables[index])
+
+
+@inlined
+def is_moving(table: Table) -> bool:
+    return table.ending == Ending.PLAYING and in_play(table)
+
+
+@inlined
+def _is_callers(side: Side) -> bool:
+    return side.control == Control.ARM or side.control == Control.POINTER
+
+
+@inlined
+def _begin(table: Table, actions: np.ndarray, index: int) -> None:
+    if table.ending == Ending.PLAYING:
+        begin_decision(table, table.near, table.far, actions[0, index, 0], actions[0, index, 1])
+        begin_decision(table, table.far, table.near, actions[1, index, 0], actions[1, index, 1])
+
+
+@jitable
+def _start(table: Table, setups: np.ndarray, number: int) -> None:
+    start_episode(table, setups[scramble(np.uint64(number)) % np.uint64(len(setups))], number)
+
+
+@inlined
+def _write_observations(table: Table, observations: np.ndarray, index: int) -> None:
+    for column, value in enumerate(observe(table, table.near, table.far)):
+        observations[0, index, column] = value
+    if _is_callers(table.far):
+        for column, value in enumerate(observe(table, table.far, table.near)):
+            observations[1, index, column] = value

@@ -1,0 +1,129 @@
+"""The state of one table. Each class describes one NumPy record; none is ever instantiated."""
+
+from typing import Annotated, Any, get_type_hints
+
+import numpy as np
+
+from airhockey.settings import OPPONENTS
+from airhockey.spec import DECISION_TIME, REWARD_NAMES, Kind
+
+REACTION_DECISIONS = round(0.1 / DECISION_TIME)
+
+PerReward = Annotated[np.ndarray, (len(REWARD_NAMES),)]
+
+
+class Stream:
+    """A stream of random numbers."""
+
+    state: np.uint64
+
+
+class Side:
+    """One end of the table, in its own frame."""
+
+    facing: float  # 1 near, -1 far: multiplies a vector between this frame and the board's
+    control: int
+
+    x: float  # the mallet
+    y: float
+    vx: float
+    vy: float
+
+    shoulder: float
+    elbow: float
+    shoulder_speed: float
+    elbow_speed: float
+    upper_x: float  # unit vectors along the links, which save trigonometry on every step
+    upper_y: float
+    fore_x: float
+    fore_y: float
+
+    shoulder_action: float  # this decision's, clipped to [-1, 1]
+    elbow_action: float
+    last_shoulder_action: float
+    last_elbow_action: float
+    shoulder_drive: float  # this physics step's target speed, after the limits
+    elbow_drive: float
+
+    target_x: float  # where a free mallet is heading
+    target_y: float
+    top_speed: float
+
+    # What happened during this decision.
+    last_x: float  # the mallet before it
+    last_y: float
+    touched: bool
+    sent: bool  # the puck left this half
+    received: bool
+    scored: bool
+
+    earlier_touch: bool  # on this visit of the puck to this half, before this decision
+    score: int
+    faults: int
+    returns: PerReward  # the episode's weighted rewards so far
+
+    # The memory of scripted players.
+    timer: int
+    shot_seen: bool
+    guard_error: float
+    aim: int
+    random: Stream
+    seen: Annotated[np.ndarray, (REACTION_DECISIONS, 4)]
+
+
+class Table:
+    """The puck is in the board frame."""
+
+    puck_x: float
+    puck_y: float
+    puck_vx: float
+    puck_vy: float
+    last_puck_x: float  # before this physics step
+    last_puck_y: float
+
+    number: int  # of the episode: with the seed, it fixes every random draw
+    kind: int
+    ending: int
+    decisions: int
+    decision_limit: int
+    rally_decisions: int  # since the serve
+    half: float  # -1 while the puck is in the near half, else 1
+    half_decisions: int  # since it entered that half
+    crossings: int  # of the centre line, since the serve
+
+    restitution_scale: float
+    drive_scale: float
+    delayed: bool  # arms carry out each action one decision late
+    weights: PerReward
+    random: Stream
+
+    near: Side
+    far: Side
+
+
+class Setup:
+    """`GameSettings` and a game's own arguments, as the kernels read them."""
+
+    key: np.uint64  # the seed, with training and evaluation kept apart
+    near: int  # Control
+    far: int  # Control, or -1 to draw one from `opponents`
+    opponents: Annotated[np.ndarray, (len(OPPONENTS),)]
+    trials: Annotated[np.ndarray, (len(Kind),)]
+    weights: PerReward
+    episode_decisions: int
+    restitution_scale: float
+    drive_scale: float
+    action_delay: float
+
+
+def _dtype(hint: Any) -> np.dtype:
+    if hasattr(hint, "__metadata__"):
+        return np.dtype((np.float64, hint.__metadata__[0]))
+    if hint in (Stream, Side, Table, Setup):
+        hints = get_type_hints(hint, include_extras=True)
+        return np.dtype([(name, _dtype(inner)) for name, inner in hints.items()], align=True)
+    return np.dtype(np.int64 if hint is int else hint)
+
+
+TABLE = _dtype(Table)
+SETUP = _dtype(Setup)

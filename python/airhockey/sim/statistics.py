@@ -1,0 +1,28 @@
+"""What finished episodes report to TensorBoard, under both training commands."""
+
+import numpy as np
+
+from airhockey.spec import REWARD_NAMES
+
+
+def episode_statistics(results: np.ndarray) -> dict[str, np.ndarray]:
+    """One value per episode under each name, from rows of `Game.results`, for the near side."""
+    lead = results["near"]["score"] - results["far"]["score"]
+    returns = results["near"]["returns"]
+    return {
+        "Game/Won": (lead > 0).astype(float),
+        "Game/Lost": (lead < 0).astype(float),
+        "Game/Drawn": (lead == 0).astype(float),
+        **{f"Reward/{name}": returns[:, term] for term, name in enumerate(REWARD_NAMES)},
+    }
+
+
+def trial_statistics(results: np.ndarray) -> dict[str, np.ndarray]:
+    """What a player also reports while `evaluation_seed` is set, so that trials can be scored."""
+    return {
+        "Trial/number": results["number"],
+        "Trial/scored": results["near"]["score"],
+        "Trial/conceded": results["far"]["score"],
+        "Trial/crossings": results["crossings"],
+        "Trial/decisions": results["decisions"],
+    }
