@@ -6,9 +6,9 @@ A key that is left out has ML-Agents' default, so that a file means the same und
 import re
 from collections.abc import Mapping
 from dataclasses import fields
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from airhockey.config.section import (
     ConfigError,
@@ -16,7 +16,6 @@ from airhockey.config.section import (
     Integer,
     Number,
     Section,
-    not_boolean,
     parse,
     refuse_unknown,
     under,
@@ -48,6 +47,8 @@ STOCK_HYPERPARAMETERS = {
     "shared_critic": False,
 }
 
+_AS_WRITTEN = {int: Integer, float: Number, tuple[int, ...]: tuple[Integer, ...]}
+
 
 class NetworkSettings(Section):
     normalize: bool = False
@@ -77,7 +78,7 @@ class RewardSignals(Section):
 
 class SelfPlay(Section):
     save_steps: Count = 20_000
-    team_change: Count | None = None  # ML-Agents reads None as five times save_steps.
+    team_change: Count | None = None  # Left out, it is five times save_steps.
     swap_steps: Count = 2_000
     window: Integer = Field(default=10, ge=1, le=1000)
     play_against_latest_model_ratio: Number = Field(default=0.5, ge=0, le=1)
@@ -105,7 +106,7 @@ def ppo_settings(behavior: Behavior | Mapping[str, Any]) -> PPOSettings:
     """The learner's settings for a behaviour, refusing by name what the learner cannot do.
 
     A mapping is the block as plain data, from YAML or from ML-Agents' `TrainerSettings.as_dict()`.
-    A hyperparameter that is None counts as left out.
+    A hyperparameter that is None counts as left out, unless stock `ppo` has a default for it.
     """
     block: Behavior = parse(Behavior, behavior)
     _refuse_unsupported(block)
@@ -132,11 +133,9 @@ def typed_hyperparameters(block: Mapping[str, Any]) -> dict[str, Any]:
     typed = {}
     for name, value in block.items():
         kind = HYPERPARAMETER_TYPES[name]
-        if kind in (int, float):
-            kind = Annotated[kind, BeforeValidator(not_boolean)]
-        if value is not None:
+        if value is not None or STOCK_HYPERPARAMETERS.get(name) is not None:
             with under(name):
-                typed[name] = parse(kind, value)
+                typed[name] = parse(_AS_WRITTEN.get(kind, kind), value)
     return typed
 
 

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Mapping
+from dataclasses import fields
 from typing import ClassVar
 
 import numpy as np
@@ -12,12 +13,18 @@ from airhockey.settings import GameSettings
 
 DRAWS = 1024
 
+_LIMITS = {setting.name: setting.metadata for setting in fields(GameSettings)}
+
 
 class Sampler(Section):
     sampler_type: ClassVar[str]
     seed: Integer = Field(default=-1, ge=-1)  # -1 follows the run's seed
 
     def draw(self, random: np.random.Generator, count: int) -> np.ndarray:
+        raise NotImplementedError
+
+    def stated_values(self) -> list[float]:
+        """The values that the user wrote, which the setting must allow."""
         raise NotImplementedError
 
 
@@ -27,6 +34,9 @@ class Constant(Sampler):
 
     def draw(self, random: np.random.Generator, count: int) -> np.ndarray:
         return np.full(count, self.value)
+
+    def stated_values(self) -> list[float]:
+        return [self.value]
 
 
 class Uniform(Sampler):
@@ -43,6 +53,9 @@ class Uniform(Sampler):
     def draw(self, random: np.random.Generator, count: int) -> np.ndarray:
         return random.uniform(self.min_value, self.max_value, count)
 
+    def stated_values(self) -> list[float]:
+        return [self.min_value, self.max_value]
+
 
 class Gaussian(Sampler):
     sampler_type = "gaussian"
@@ -51,6 +64,9 @@ class Gaussian(Sampler):
 
     def draw(self, random: np.random.Generator, count: int) -> np.ndarray:
         return random.normal(self.mean, self.st_dev, count)
+
+    def stated_values(self) -> list[float]:
+        return [self.mean]
 
 
 class MultiRangeUniform(Sampler):
@@ -71,18 +87,33 @@ class MultiRangeUniform(Sampler):
         picks = random.choice(len(widths), count, p=widths / widths.sum() if widths.any() else None)
         return random.uniform(lows[picks], highs[picks])
 
+    def stated_values(self) -> list[float]:
+        return [end for interval in self.intervals for end in interval]
+
 
 SAMPLERS = {kind.sampler_type: kind for kind in (Constant, Uniform, Gaussian, MultiRangeUniform)}
 
 
+def check_sampler(name: str, sampler: Sampler) -> None:
+    for value in sampler.stated_values():
+        GameSettings.from_parameters({name: value})
+
+
 def draw_settings(samplers: Mapping[str, Sampler], seed: int) -> list[GameSettings]:
-    """Settings for episodes to pick from: many draws, or just one if every sampler is constant."""
+    """Settings for episodes to pick from: many draws, or just one if every sampler is constant.
+
+    Draws are clipped to the setting's range, and rounded if it takes whole numbers.
+    """
     count = 1 if all(isinstance(sampler, Constant) for sampler in samplers.values()) else DRAWS
     columns = {}
     for name, sampler in samplers.items():
+        check_sampler(name, sampler)
         # The name is part of the seed, so that two parameters never rise and fall together.
         stream = [seed if sampler.seed < 0 else sampler.seed, zlib.crc32(name.encode())]
-        columns[name] = sampler.draw(np.random.default_rng(stream), count).tolist()
+        limits = _LIMITS[name]
+        draws = sampler.draw(np.random.default_rng(stream), count)
+        draws = draws.clip(limits["low"], limits["high"])
+        columns[name] = (draws.round() if limits["whole"] else draws).tolist()
     return [
         GameSettings.from_parameters({name: column[row] for name, column in columns.items()})
         for row in range(count)

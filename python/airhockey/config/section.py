@@ -1,7 +1,8 @@
 """What every part of a config shares: strict keys, and errors that know where they arose."""
 
+import reprlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Annotated, Any
 
 from pydantic import (
@@ -18,6 +19,8 @@ from airhockey.errors import UserError, suggest
 
 Keys = tuple[str | int, ...]
 
+UNKNOWN_KEY = "unknown key."
+
 
 class ConfigError(UserError):
     """A problem with the value that `keys` lead to."""
@@ -26,9 +29,6 @@ class ConfigError(UserError):
         self.keys: Keys = tuple(keys)
         self.problem = problem
         super().__init__(f"{dotted(self.keys)}: {problem}" if self.keys else problem)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.keys, self.problem)
 
 
 def dotted(keys: Keys) -> str:
@@ -49,7 +49,7 @@ def under(*keys: str | int) -> Iterator[None]:
 def refuse_unknown(names: Iterable[object], known: Collection[str]) -> None:
     for name in map(str, names):
         if name not in known:
-            raise ConfigError([name], f"unknown key. {suggest(name, known)}")
+            raise ConfigError([name], f"{UNKNOWN_KEY} {suggest(name, known)}")
 
 
 def parse(kind: Any, value: object) -> Any:
@@ -71,19 +71,21 @@ def parse(kind: Any, value: object) -> Any:
 
 
 def describe(value: object) -> str:
-    return "nothing" if value is None else f"{value!r:.60}"
+    return "nothing" if value is None else reprlib.repr(value)
 
 
-def not_boolean(value: object) -> object:
-    """Python counts `true` as 1, which nobody means by it."""
-    if isinstance(value, bool):
+def _as_number(value: object) -> object:
+    if isinstance(value, bool):  # Python would count it as 0 or 1.
         raise ValueError(f"should be a number, got {str(value).lower()}.")
+    if isinstance(value, str):  # YAML 1.1 leaves 3e-4 and 2e6 as text.
+        with suppress(ValueError):
+            return float(value)
     return value
 
 
-Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(not_boolean)]
-Integer = Annotated[int, BeforeValidator(not_boolean)]
-Count = Annotated[int, Field(ge=1, le=10**15), BeforeValidator(not_boolean)]
+Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_as_number)]
+Integer = Annotated[int, BeforeValidator(_as_number)]
+Count = Annotated[int, Field(ge=1, le=10**15), BeforeValidator(_as_number)]
 
 
 class Section(BaseModel):

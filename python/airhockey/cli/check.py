@@ -1,0 +1,37 @@
+"""`airhockey check`: what each of the two training commands would make of a config."""
+
+import argparse
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("config", metavar="CONFIG", help="a YAML file, or a shipped config's name")
+
+
+def run(args: argparse.Namespace) -> int:
+    from airhockey.config.document import Document
+    from airhockey.config.pitfalls import find_pitfalls
+    from airhockey.config.shipped import find_config
+    from airhockey.config.training import TrainConfig
+    from airhockey.errors import UserError
+
+    document = Document.read(find_config(args.config))
+    try:
+        with document.placing_errors():
+            problems, notes = [], list(TrainConfig.from_data(document.data).notes)
+    except UserError as error:
+        problems, notes = [str(error)], []
+    print_verdict("airhockey train", problems, notes)
+
+    pitfalls = find_pitfalls(document)
+    certain = [pitfall.message for pitfall in pitfalls if pitfall.certain]
+    possible = [pitfall.message for pitfall in pitfalls if not pitfall.certain]
+    print_verdict("mlagents-learn", certain, possible)
+    return 1 if problems or certain else 0
+
+
+def print_verdict(command: str, problems: list[str], warnings: list[str]) -> None:
+    print(f"{command}: {'would not run this as written' if problems else 'OK'}")
+    for problem in problems:
+        print(f"  error: {problem}")
+    for warning in warnings:
+        print(f"  warning: {warning}")

@@ -1,0 +1,95 @@
+"""Reading a YAML file with the library that ML-Agents uses, and keeping the line of every key."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from airhockey.config.section import ConfigError, Keys
+from airhockey.errors import UserError
+
+MAX_BYTES = 200_000
+MAX_VALUES = 50_000  # Counted with aliases expanded, so that a small file cannot fill the memory.
+
+
+@dataclass(frozen=True)
+class Document:
+    path: Path
+    content: bytes
+    data: dict[str, Any]
+    lines: dict[Keys, int]
+
+    @classmethod
+    def read(cls, path: Path) -> "Document":
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise UserError(f"{path} is over {MAX_BYTES:,} bytes, too large to be a config.")
+        try:
+            root = yaml.compose(content, yaml.SafeLoader)
+            if not isinstance(root, yaml.MappingNode):
+                raise UserError("it should hold `key: value` lines.")
+            lines: dict[Keys, int] = {}
+            _index(root, (), lines, iter(range(MAX_VALUES)))
+            data = yaml.safe_load(content)
+        except yaml.reader.ReaderError:
+            raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+        except yaml.MarkedYAMLError as error:
+            raise UserError(f"{path}, {_explain(error)}") from None
+        except RecursionError:
+            raise UserError(f"{path} is nested too deeply, or refers to itself.") from None
+        except ValueError as error:
+            raise UserError(f"{path}: {error}") from None
+        return cls(path, content, data, lines)
+
+    def place(self, keys: Keys) -> str:
+        """The file, with the line of the deepest of these keys that it has."""
+        # A behaviour's key may have come from default_settings.
+        inherited = ("default_settings", *keys[2:]) if keys[:1] == ("behaviors",) else keys
+        for candidate in (keys, inherited, *(keys[:end] for end in range(len(keys) - 1, 0, -1))):
+            if candidate in self.lines:
+                return f"{self.path}, line {self.lines[candidate]}"
+        return str(self.path)
+
+    @contextmanager
+    def placing_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except ConfigError as error:
+            raise UserError(f"{self.place(error.keys)}: {error}") from None
+
+
+def _index(node: yaml.Node, keys: Keys, lines: dict[Keys, int], budget: Iterator[int]) -> None:
+    if next(budget, None) is None:
+        raise UserError(f"its aliases expand to more than {MAX_VALUES:,} values.")
+    if isinstance(node, yaml.SequenceNode):
+        for position, item in enumerate(node.value):
+            lines[(*keys, position)] = item.start_mark.line + 1
+            _index(item, (*keys, position), lines, budget)
+    elif isinstance(node, yaml.MappingNode):
+        seen: dict[str, int] = {}
+        for key, value in node.value:
+            name, line = key.value, key.start_mark.line + 1
+            if not isinstance(name, str):
+                raise UserError(f"the key on line {line} should be a plain word.")
+            if name in seen:
+                raise UserError(
+                    f"duplicate key {name} on line {line}. mlagents-learn would ignore the first, "
+                    f"on line {seen[name]}. Remove one."
+                )
+            seen[name] = lines[(*keys, name)] = line
+            _index(value, keys if name == "<<" else (*keys, name), lines, budget)
+
+
+def _explain(error: Any) -> str:
+    mark, problem = error.problem_mark, error.problem
+    if "'\\t'" in problem:
+        problem = "a tab. YAML takes only spaces."
+    elif error.context_mark and error.context_mark.line != mark.line:
+        problem += f", {error.context} from line {error.context_mark.line + 1}."
+    else:
+        problem += ". Check the indentation, colons and quotes here and just above."
+    return f"line {mark.line + 1}, column {mark.column + 1}: {problem}"

@@ -1,0 +1,161 @@
+"""A config as `airhockey train` reads it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from airhockey.config.behavior import HYPERPARAMETER_TYPES, TRAINER_TYPE, Behavior, ppo_settings
+from airhockey.config.document import Document
+from airhockey.config.lessons import Lesson, check_game_lessons, lessons_to_data
+from airhockey.config.schema import CheckpointSettings, ConfigFile, merged
+from airhockey.config.section import ConfigError, parse, under
+from airhockey.config.shipped import SHIPPED_FOLDER, find_config
+from airhockey.errors import suggest
+from airhockey.learn.settings import PPOSettings
+from airhockey.spec import BEHAVIOR_NAME, OBSERVATION_SIZE
+
+DEFAULT_CONFIG = SHIPPED_FOLDER / "default.yaml"
+HEADER = "# airhockey config, format 1. It runs under airhockey train and under mlagents-learn.\n"
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True  # Else editing the actor's layers would also change the critic's.
+
+
+@dataclass(frozen=True)
+class TrainConfig:
+    behavior: Behavior
+    ppo: PPOSettings
+    parameters: dict[str, list[Lesson]]
+    tables: int
+    seed: int  # -1 picks one at random
+    device: str | None
+    checkpoint_settings: CheckpointSettings
+    notes: tuple[str, ...]  # What the user should know about how the file is read
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "TrainConfig":
+        file: ConfigFile = parse(ConfigFile, data)
+        behavior = _our_behavior(file)
+        tables = file.env_settings.num_areas * file.env_settings.num_envs
+        with under("behaviors", BEHAVIOR_NAME):
+            ppo = _our_learner(behavior, tables)
+        parameters = file.environment_parameters or {}
+        check_game_lessons(parameters)
+        if "evaluation_seed" in parameters:
+            keys = ["environment_parameters", "evaluation_seed"]
+            raise ConfigError(keys, "training must not see the trials that score it. Remove this.")
+        if file.checkpoint_settings.inference:
+            keys = ["checkpoint_settings", "inference"]
+            raise ConfigError(keys, "airhockey train only trains. Use airhockey eval.")
+        return cls(
+            behavior=behavior,
+            ppo=ppo,
+            parameters=parameters,
+            tables=tables,
+            seed=file.env_settings.seed,
+            device=file.torch_settings.device,
+            checkpoint_settings=file.checkpoint_settings,
+            notes=_notes(file, behavior),
+        )
+
+    @property
+    def checkpoint_interval(self) -> int:
+        behavior = self.behavior
+        if behavior.even_checkpoints and behavior.keep_checkpoints:
+            return max(1, behavior.max_steps // behavior.keep_checkpoints)
+        return behavior.checkpoint_interval
+
+    def to_yaml(self) -> str:
+        """Every value spelt out. Without checkpoint_settings, it can never overwrite a run."""
+        block = self.behavior.model_dump(
+            exclude_none=True,
+            exclude={
+                "network_settings": True,
+                "reward_signals": {"extrinsic": {"network_settings"}},
+            },
+        )
+        block["trainer_type"] = TRAINER_TYPE
+        block["hyperparameters"] = {name: getattr(self.ppo, name) for name in HYPERPARAMETER_TYPES}
+        block["network_settings"] = {"normalize": self.ppo.normalize}
+        data = {
+            "behaviors": {BEHAVIOR_NAME: block},
+            "environment_parameters": {
+                name: lessons_to_data(lessons) for name, lessons in self.parameters.items()
+            },
+            "env_settings": {"num_areas": self.tables, "seed": self.seed},
+            "torch_settings": {"device": self.device},
+        }
+        return HEADER + yaml.dump(data, Dumper=_Dumper, sort_keys=False)
+
+
+def load_config(
+    name_or_path: str | Path = DEFAULT_CONFIG, overrides: Mapping[str, Any] | None = None
+) -> TrainConfig:
+    """Read a config, with `overrides` as in `with_overrides`."""
+    document = Document.read(find_config(name_or_path))
+    with document.placing_errors():
+        config = TrainConfig.from_data(document.data)
+    return TrainConfig.from_data(with_overrides(document.data, overrides)) if overrides else config
+
+
+def with_overrides(data: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """Set dotted keys, such as `env_settings.seed` or the behaviour's `hyperparameters.beta`."""
+    changed = dict(data)
+    for path, value in overrides.items():
+        keys = path.split(".")
+        if keys[0] not in ConfigFile.model_fields:
+            keys = ["behaviors", BEHAVIOR_NAME, *keys]
+        change = value
+        for key in reversed(keys):
+            change = {key: change}
+        changed = merged(changed, change)
+    return changed
+
+
+def _our_behavior(file: ConfigFile) -> Behavior:
+    for name in file.behaviors:
+        if name != BEHAVIOR_NAME:
+            problem = f"the game has no such behaviour. {suggest(name, [BEHAVIOR_NAME])}"
+            raise ConfigError(["behaviors", name], problem)
+    behavior = file.behaviors.get(BEHAVIOR_NAME, file.default_settings)
+    if behavior is None:
+        raise ConfigError(["behaviors"], f"it should hold the behaviour {BEHAVIOR_NAME}.")
+    return behavior
+
+
+def _our_learner(behavior: Behavior, tables: int) -> PPOSettings:
+    if behavior.trainer_type not in (TRAINER_TYPE, "ppo"):
+        problem = f"{behavior.trainer_type} runs only under mlagents-learn. Use {TRAINER_TYPE}."
+        raise ConfigError(["trainer_type"], problem)
+    if behavior.network_settings.deterministic:
+        problem = "PPO cannot learn without exploring. airhockey eval is always deterministic."
+        raise ConfigError(["network_settings", "deterministic"], problem)
+    ppo = ppo_settings(behavior)
+    if any(column >= OBSERVATION_SIZE for column in ppo.observation_columns):
+        problem = f"the game's observations are numbered from 0 to {OBSERVATION_SIZE - 1}."
+        raise ConfigError(["hyperparameters", "observation_columns"], problem)
+    if tables > ppo.buffer_size:
+        problem = (
+            f"it should hold a step of each of the {tables:,} tables (env_settings.num_areas)."
+        )
+        raise ConfigError(["hyperparameters", "buffer_size"], problem)
+    return ppo
+
+
+def _notes(file: ConfigFile, behavior: Behavior) -> tuple[str, ...]:
+    notes = []
+    if behavior.trainer_type != TRAINER_TYPE:
+        notes.append(f"trainer_type is ppo, but airhockey train always uses {TRAINER_TYPE}.")
+    if file.env_settings.env_path or file.env_settings.env_args:
+        notes.append(
+            "env_path and env_args are for mlagents-learn. airhockey train starts no player."
+        )
+    for name, lessons in (file.environment_parameters or {}).items():
+        if lessons[-1].completion_criteria:
+            notes.append(f"the last lesson of {name} never ends, despite its completion_criteria.")
+    return tuple(notes)

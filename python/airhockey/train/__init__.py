@@ -1,0 +1,1 @@
+"""Training in the built-in simulator."""
