@@ -1,0 +1,69 @@
+"""The `airhockey-headless` command, which takes a Unity build's arguments."""
+
+import argparse
+import logging
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from airhockey.errors import UserError
+
+EDITOR_PORT = 5004
+NO_MLAGENTS = (
+    "The headless player needs mlagents 1.1.0, which runs only on Python 3.10 (this is {python}). "
+    "In a checkout, `uv run mlagents-learn ...` sets up both; docs/mlagents.md has the other ways. "
+    "`airhockey train` needs neither."
+)
+
+log = logging.getLogger(__name__)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = _parse(sys.argv[1:] if argv is None else argv)
+    # The trainer discards a player's output unless it runs with --debug, hence the file.
+    handlers: list[logging.Handler] = [logging.StreamHandler()]
+    if args.log_file != "-":
+        Path(args.log_file).parent.mkdir(parents=True, exist_ok=True)
+        handlers.append(logging.FileHandler(args.log_file, encoding="utf-8"))
+    logging.basicConfig(
+        level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s", handlers=handlers
+    )
+    try:
+        if find_spec("mlagents_envs") is None:
+            raise UserError(NO_MLAGENTS.format(python=sys.version.split()[0]))
+        from airhockey.headless.player import serve
+
+        serve(args.mlagents_port)
+    except UserError as error:
+        log.error("%s", error)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except Exception:
+        log.exception("The player failed.")
+        return 1
+    return 0
+
+
+def _parse(words: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="airhockey-headless",
+        description="Play air hockey for an ML-Agents trainer, as a Unity build would. "
+        "Unity's other arguments are accepted and have no effect.",
+        # Unity's options have one dash, so none may be read as an abbreviation or as -h.
+        allow_abbrev=False,
+        add_help=False,
+    )
+    parser.add_argument("--help", action="help", help="show this help")
+    parser.add_argument(
+        "--mlagents-port",
+        type=int,
+        default=EDITOR_PORT,
+        metavar="PORT",
+        help="where the trainer listens (default: %(default)s, where it waits for the Editor)",
+    )
+    parser.add_argument(
+        "-logFile", "-logfile", dest="log_file", default="-", metavar="FILE", help="also log here"
+    )
+    return parser.parse_known_args(words)[0]
