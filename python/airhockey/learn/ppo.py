@@ -1,0 +1,192 @@
+"""Proximal policy optimisation for continuous actions. It never steps an environment."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from airhockey.errors import UserError
+from airhockey.learn.experience import Experience
+from airhockey.learn.networks import ActorCritic, entropy, log_density
+from airhockey.learn.normalizer import Moments, Normalizer
+from airhockey.learn.optimizer import Optimizer, working_dtype
+from airhockey.learn.policy import Policy
+from airhockey.learn.settings import PPOSettings
+
+VALUE_WEIGHT = 0.5
+# The critic's scale follows the returns of about this many buffers.
+RETURN_MEMORY = 10
+# Rows in one pass of the critic: few enough to stay in the processor's cache.
+CHUNK = 4096
+
+
+class DivergedError(UserError):
+    """Training met a number that is not finite. The learner keeps its last good weights."""
+
+
+class Samples(NamedTuple):
+    """Steps ready for gradient descent, one per row."""
+
+    inputs: Tensor
+    actions: Tensor
+    log_probs: Tensor
+    advantages: Tensor
+    returns: Tensor
+
+
+class Model(nn.Module):
+    """All that is learned, in float32."""
+
+    def __init__(self, settings: PPOSettings, observation_size: int, action_size: int) -> None:
+        super().__init__()
+        self.normalizer = Normalizer(settings, observation_size)
+        self.networks = ActorCritic(settings, self.normalizer.size, action_size)
+        self.returns = Moments(1, memory=RETURN_MEMORY * settings.buffer_size)
+
+
+class PPO:
+    """Play with `policy.act`, and call `update` after every `settings.steps_per_update` steps."""
+
+    def __init__(
+        self,
+        settings: PPOSettings,
+        observation_size: int,
+        action_size: int,
+        seed: int = 0,
+        device: str | torch.device = "cpu",
+    ) -> None:
+        self.settings = settings
+        self.observation_size = observation_size
+        self.action_size = action_size
+        self.device = torch.device(device)
+        self.dtype = working_dtype(settings.precision, self.device)
+        # Built on the CPU whatever torch's default device is, so that a seed means one thing.
+        with torch.device("cpu"), torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(seed)
+            self.model = Model(settings, observation_size, action_size).to(self.device)
+        self.optimizer = Optimizer(self.model.networks, self.dtype, settings.max_grad_norm)
+        self.policy = Policy(
+            self.model.normalizer, self.optimizer.working.actor, observation_size, seed
+        )
+        self._buffer: Samples | None = None
+
+    def update(self, experience: Experience, progress: float) -> dict[str, float]:
+        """Learn from new experience, when `progress` (0 to 1) of training is done.
+
+        Returns statistics under their TensorBoard names.
+        """
+        last_good = {name: tensor.clone() for name, tensor in self.model.state_dict().items()}
+        try:
+            fresh, value_statistics = self._prepare(experience)
+            return value_statistics | self._optimize(self._remember(fresh), progress)
+        except FloatingPointError as error:
+            self.load_weights(last_good)
+            raise DivergedError(
+                f"Training diverged: {error}. The last good weights are kept. Try a lower "
+                "learning_rate, and check that rewards and observations are of ordinary size."
+            ) from error
+
+    def values(self, observations: np.ndarray) -> np.ndarray:
+        """The critic's estimate of the discounted return from each row."""
+        return self._values(self._inputs(self._rows(observations)))
+
+    def load_weights(self, weights: dict[str, Tensor]) -> None:
+        """Take another `model.state_dict()`, and forget the steps that the old weights played."""
+        self.model.load_state_dict(weights)
+        self.optimizer.refresh_working_copy()
+        self._buffer = None
+
+    def _prepare(self, experience: Experience) -> tuple[Samples, dict[str, float]]:
+        """Bring the running statistics up to date, then value and score every new step."""
+        observations = self._rows(experience.observations)
+        self.model.normalizer.observe(observations)
+        inputs = self._inputs(observations)
+        values = self._values(inputs).reshape(experience.rewards.shape)
+        final_values = self.values(experience.final_observations)
+        advantages = experience.advantages(
+            values, final_values, self.settings.gamma, self.settings.lambd
+        )
+        returns = advantages + values
+        fresh = Samples(
+            inputs,
+            self._rows(experience.actions),
+            *(
+                torch.as_tensor(array.ravel(), device=self.device)
+                for array in (experience.log_probs, advantages, returns)
+            ),
+        )
+        self.model.returns.observe(fresh.returns[:, None])
+        if not all(statistic.isfinite().all() for statistic in self.model.buffers()):
+            raise FloatingPointError("an observation or a return is not finite")
+        return fresh, {
+            "Policy/Extrinsic Value Estimate": float(values.mean()),
+            "Policy/Explained Variance": float(1 - advantages.var() / (returns.var() + 1e-12)),
+        }
+
+    def _remember(self, fresh: Samples) -> Samples:
+        """The new steps, after as many older ones as a rolling buffer has room for."""
+        if self.settings.steps_per_update == self.settings.buffer_size:
+            return fresh
+        room = self.settings.buffer_size - len(fresh.inputs)
+        if self._buffer is not None and room > 0:
+            pairs = zip(self._buffer, fresh, strict=True)
+            fresh = Samples(*(torch.cat([old[-room:], new]) for old, new in pairs))
+        self._buffer = fresh
+        return fresh
+
+    def _optimize(self, samples: Samples, progress: float) -> dict[str, float]:
+        settings = self.settings
+        learning_rate = settings.scheduled("learning_rate", progress)
+        epsilon = settings.scheduled("epsilon", progress)
+        beta = settings.scheduled("beta", progress)
+        spread, centre = torch.std_mean(samples.advantages, correction=0)
+        samples = samples._replace(
+            advantages=(samples.advantages - centre) / (spread + 1e-8),
+            returns=self.model.returns.standardize(samples.returns),
+        )
+
+        for rows in self._mini_batches(len(samples.inputs)):
+            batch = Samples(*(column.index_select(0, rows) for column in samples))
+            means, log_deviations, values = self.optimizer.working(batch.inputs)
+            noise = (batch.actions - means) / log_deviations.exp()
+            log_ratios = log_density(noise, log_deviations) - batch.log_probs
+            ratios = log_ratios.clamp(max=20.0).exp()
+            clipped = ratios.clamp(1 - epsilon, 1 + epsilon)
+            policy_loss = -torch.min(ratios * batch.advantages, clipped * batch.advantages).mean()
+            value_loss = nn.functional.mse_loss(values, batch.returns)
+            action_entropy = entropy(log_deviations)
+            bonus = beta * self.action_size * action_entropy
+            self.optimizer.step(policy_loss + VALUE_WEIGHT * value_loss - bonus, learning_rate)
+
+        # Of the last mini-batch, where the policy has moved furthest.
+        return {
+            "Losses/Policy Loss": policy_loss.item(),
+            "Losses/Value Loss": value_loss.item(),
+            "Policy/Entropy": action_entropy.item(),
+            "Policy/Approximate KL": (ratios - 1 - log_ratios).mean().item(),
+            "Policy/Clip Fraction": (ratios != clipped).float().mean().item(),
+            "Policy/Learning Rate": learning_rate,
+            "Policy/Epsilon": epsilon,
+            "Policy/Beta": beta,
+        }
+
+    def _mini_batches(self, size: int) -> Iterator[Tensor]:
+        """Row numbers for every epoch. Rows that do not fill a mini-batch sit that epoch out."""
+        batch_size = min(self.settings.batch_size, size)
+        count = min(size // batch_size, self.settings.batches_per_epoch or size)
+        for _ in range(self.settings.num_epoch):
+            rows = self.policy.random.choice(size, (count, batch_size), replace=False)
+            yield from torch.as_tensor(rows, device=self.device)
+
+    def _rows(self, vectors: np.ndarray) -> Tensor:
+        return torch.as_tensor(vectors, dtype=torch.float32, device=self.device).flatten(0, -2)
+
+    def _inputs(self, observations: Tensor) -> Tensor:
+        return self.model.normalizer(observations).to(self.dtype)
+
+    @torch.no_grad()
+    def _values(self, inputs: Tensor) -> np.ndarray:
+        values = torch.cat([self.optimizer.working.values(part) for part in inputs.split(CHUNK)])
+        return self.model.returns.restore(values).cpu().numpy()

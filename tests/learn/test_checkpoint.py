@@ -1,0 +1,104 @@
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from airhockey.errors import UserError
+from airhockey.learn.checkpoint import FORMAT_KEY, load_checkpoint, save_checkpoint
+
+from tests.learn.probes import Chain, Echo, new_learner, same_weights, train, trained
+
+SAMPLE = Path(__file__).parent / "samples" / "format-1.pt"
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "체크 포인트" / "checkpoint.pt"
+
+
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_a_resumed_run_goes_on_exactly_as_the_original(path, precision):
+    original = trained(Echo(), 3, precision=precision)
+    save_checkpoint(path, original, step=768)
+    resumed = new_learner(Echo(), seed=9, precision=precision)
+    load_checkpoint(path).resume(resumed)
+    for learner in (original, resumed):
+        train(learner, Echo(seed=1), 3)
+    assert same_weights(original, resumed)
+
+
+def test_initializing_takes_the_weights_but_not_the_optimizer(path):
+    original = trained(Echo(), 3)
+    save_checkpoint(path, original, step=768)
+    fresh = new_learner(Echo(), seed=9, learning_rate=0.5, precision="bfloat16")
+    load_checkpoint(path).initialize(fresh)
+    assert same_weights(original, fresh)
+    assert not fresh.optimizer.state()
+
+
+def test_step_settings_and_extra_come_back(path):
+    learner = new_learner(Echo(), gamma=0.5)
+    weights = learner.policy.get_weights()
+    save_checkpoint(path, learner, 12, {"pool": [weights], "name": "한글"})
+    checkpoint = load_checkpoint(path)
+    assert (checkpoint.step, checkpoint.settings) == (12, learner.settings)
+    assert checkpoint.extra["name"] == "한글"
+    torch.testing.assert_close(checkpoint.extra["pool"], [weights])
+
+
+def test_an_extra_that_could_not_be_loaded_leaves_the_old_file(path):
+    save_checkpoint(path, new_learner(Echo()), 1)
+    with pytest.raises(pickle.UnpicklingError):
+        save_checkpoint(path, new_learner(Echo()), 2, {"score": np.float64(1)})
+    assert load_checkpoint(path).step == 1
+
+
+def test_every_difference_in_architecture_is_named(path):
+    save_checkpoint(path, new_learner(Echo()), 0)
+    with pytest.raises(UserError) as error:
+        load_checkpoint(path).resume(new_learner(Chain(), activation="tanh"))
+    assert "observations is 3 there and 1 here" in str(error.value)
+    assert "activation is relu there and tanh here" in str(error.value)
+
+
+class MakesFolder:
+    def __init__(self, folder):
+        self.folder = folder
+
+    def __reduce__(self):
+        return Path.mkdir, (self.folder,)
+
+
+def test_loading_runs_no_code(tmp_path):
+    torch.save({FORMAT_KEY: 1, "extra": MakesFolder(tmp_path / "ran")}, tmp_path / "code.pt")
+    with pytest.raises(UserError, match="not an airhockey checkpoint"):
+        load_checkpoint(tmp_path / "code.pt")
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("write", "message"),
+    [
+        (lambda path: None, "Cannot read"),
+        (lambda path: path.write_bytes(b""), "damaged"),
+        (lambda path: path.write_bytes(SAMPLE.read_bytes()[:3000]), "damaged"),
+        (lambda path: torch.save({"Policy": {}}, path), "other trainers"),
+        (lambda path: torch.save({FORMAT_KEY: 2}, path), "Upgrade"),
+    ],
+    ids=["missing", "empty", "cut short", "foreign", "newer"],
+)
+def test_an_unusable_file_is_named_with_the_cause(tmp_path, write, message):
+    write(tmp_path / "bad.pt")
+    with pytest.raises(UserError, match=message) as error:
+        load_checkpoint(tmp_path / "bad.pt")
+    assert "bad.pt" in str(error.value)
+
+
+def test_the_stored_sample_opens_and_trains_on():
+    checkpoint, env = load_checkpoint(SAMPLE), Echo()
+    assert (checkpoint.step, checkpoint.extra) == (15360, {"task": "echo"})
+    learner = checkpoint.learner()
+    train(learner, env, 1)
+    actions, _ = learner.policy.act(env.observations, deterministic=True)
+    assert np.abs(actions - env.best_actions()).mean() < 0.15

@@ -1,0 +1,47 @@
+import subprocess
+import sys
+
+import pytest
+from airhockey.errors import UserError
+from airhockey.learn.settings import PPOSettings
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"batch_size": -1}, "batch_size takes whole numbers from 1"),
+        ({"num_epoch": 2.5}, "num_epoch takes whole numbers"),
+        ({"num_epoch": True}, "num_epoch takes whole numbers"),
+        ({"buffer_size": 10**12}, "buffer_size takes whole numbers"),
+        ({"gamma": float("nan")}, "gamma takes numbers from 0 to 1"),
+        ({"learning_rate": "fast"}, "learning_rate takes numbers"),
+        ({"normalize": "false"}, "normalize must be true or false"),
+        ({"activation": "rellu"}, "Did you mean 'relu'"),
+        ({"actor_layers": 128}, "actor_layers must be a list"),
+        ({"actor_layers": [128, 0]}, "actor_layers takes whole numbers"),
+        ({"critic_layers": [8] * 100}, "critic_layers must not list more"),
+        ({"batch_size": 200, "buffer_size": 100}, "batch_size .* must not exceed buffer_size"),
+        ({"update_interval": 10**6}, "update_interval .* must not exceed buffer_size"),
+    ],
+)
+def test_bad_values_are_refused_by_name(changes, message):
+    with pytest.raises(UserError, match=message):
+        PPOSettings(**changes)
+
+
+def test_values_as_yaml_gives_them_become_plain_ones():
+    settings = PPOSettings(buffer_size=2e4, actor_layers=[64, 32])
+    assert (repr(settings.buffer_size), settings.actor_layers) == ("20000", (64, 32))
+
+
+def test_linear_schedules_fall_to_their_ends_and_stay_there():
+    settings = PPOSettings(epsilon=0.3, epsilon_schedule="linear", beta=0, beta_schedule="linear")
+    epsilons = [settings.scheduled("epsilon", progress) for progress in (0, 0.5, 1, 2)]
+    assert epsilons == pytest.approx([0.3, 0.2, 0.1, 0.1])
+    assert settings.scheduled("beta", 1) == 0
+    assert PPOSettings(epsilon=0.3).scheduled("epsilon", 1) == 0.3
+
+
+def test_reading_settings_does_not_load_torch():
+    code = "import sys, airhockey.learn.settings; sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
