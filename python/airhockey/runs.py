@@ -19,6 +19,7 @@ LOCK_NAME = ".lock"
 @dataclass(frozen=True)
 class RunFolder:
     path: Path
+    behavior_name: str = BEHAVIOR_NAME
 
     @classmethod
     def named(cls, results_dir: Path, run_id: str) -> "RunFolder":
@@ -43,29 +44,44 @@ class RunFolder:
                 continue
         return folder
 
+    @classmethod
+    def to_resume(cls, results_dir: Path, run_id: str | None, name: str | None) -> "RunFolder":
+        """The run with this id. With none, the last saved of the `name-N` runs, or of all runs."""
+        if run_id is not None:
+            folder = cls.named(results_dir, run_id)
+            if not folder.checkpoint.is_file():
+                raise UserError(f"there is no checkpoint to resume in {folder.path}.")
+            return folder
+        pattern = ".*" if name is None else rf"{re.escape(name)}-\d+"
+        runs = [cls(path) for path in results_dir.glob("*") if re.fullmatch(pattern, path.name)]
+        runs = [run for run in runs if run.checkpoint.is_file()]
+        if not runs:
+            raise UserError(f"found no run to resume in {results_dir}. Name it with --run-id.")
+        return max(runs, key=lambda run: run.checkpoint.stat().st_mtime_ns)
+
     @property
     def configuration(self) -> Path:
         return self.path / "configuration.yaml"
 
     @property
     def model(self) -> Path:
-        return self.path / f"{BEHAVIOR_NAME}.onnx"
+        return self.path / f"{self.behavior_name}.onnx"
 
     @property
     def behavior(self) -> Path:
         """Holds checkpoints and TensorBoard's events."""
-        return self.path / BEHAVIOR_NAME
+        return self.path / self.behavior_name
 
     @property
     def checkpoint(self) -> Path:
         return self.behavior / "checkpoint.pt"
 
     def numbered(self, step: int, suffix: str) -> Path:
-        return self.behavior / f"{BEHAVIOR_NAME}-{step}{suffix}"
+        return self.behavior / f"{self.behavior_name}-{step}{suffix}"
 
     def saved_steps(self) -> list[int]:
         """The steps that have a numbered checkpoint, in order."""
-        pattern = re.compile(rf"{BEHAVIOR_NAME}-(\d+)\.(pt|onnx)")
+        pattern = re.compile(rf"{re.escape(self.behavior_name)}-(\d+)\.(pt|onnx)")
         matches = (pattern.fullmatch(path.name) for path in self.behavior.glob("*"))
         return sorted({int(match[1]) for match in matches if match})
 

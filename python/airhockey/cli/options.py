@@ -21,6 +21,14 @@ def whole_number(low: int, high: int) -> Callable[[str], int]:
     return number
 
 
+def seconds(text: str) -> float:
+    """An argparse type for a length of time."""
+    value = float(text)
+    if not 0 < value < 1e9:
+        raise argparse.ArgumentTypeError(f"expected a positive number of seconds, got {text}")
+    return value
+
+
 def add_seed(parser: argparse.ArgumentParser, default: int | None = 0) -> None:
     parser.add_argument(
         "--seed", type=whole_number(0, MAX_SEED), default=default, metavar="N", help="random seed"

@@ -10,6 +10,7 @@ import yaml
 from airhockey.config.behavior import HYPERPARAMETER_TYPES, TRAINER_TYPE, Behavior, ppo_settings
 from airhockey.config.document import Document
 from airhockey.config.lessons import Lesson, check_game_lessons, lessons_to_data
+from airhockey.config.memory import check_memory
 from airhockey.config.schema import CheckpointSettings, ConfigFile, merged
 from airhockey.config.section import ConfigError, parse, under
 from airhockey.config.shipped import SHIPPED_FOLDER, find_config
@@ -44,6 +45,7 @@ class TrainConfig:
         tables = file.env_settings.num_areas * file.env_settings.num_envs
         with under("behaviors", BEHAVIOR_NAME):
             ppo = _our_learner(behavior, tables)
+        check_memory(ppo, tables, behavior.self_play.window if behavior.self_play else 0)
         parameters = file.environment_parameters or {}
         check_game_lessons(parameters)
         if "evaluation_seed" in parameters:

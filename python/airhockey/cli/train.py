@@ -1,0 +1,117 @@
+"""`airhockey train`: train the arm in the built-in simulator."""
+
+import argparse
+import json
+import os
+import shlex
+import subprocess
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from airhockey.cli.options import add_json, add_results_dir, add_seed, seconds, whole_number
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from airhockey.train.run import Result
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "config",
+        nargs="?",
+        metavar="CONFIG",
+        help="a YAML file, or a shipped config's name (default: default, or the resumed run's own)",
+    )
+    parser.add_argument(
+        "--run-id", metavar="ID", help="the run's folder (default: CONFIG's name and a new number)"
+    )
+    add_results_dir(parser, default=None)
+    add_seed(parser, default=None)
+    parser.add_argument(
+        "--max-steps", type=whole_number(1, 10**15), metavar="N", help="stop at this step"
+    )
+    parser.add_argument(
+        "--max-seconds", type=seconds, metavar="S", help="stop after training for this long"
+    )
+    parser.add_argument("--device", help="cpu (the default), cuda or cuda:N")
+    start = parser.add_mutually_exclusive_group()
+    start.add_argument("--resume", action="store_true", help="continue from the last checkpoint")
+    start.add_argument("--force", action="store_true", help="delete the run and start it again")
+    parser.add_argument("--initialize-from", metavar="ID", help="start from this run's networks")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from rich.console import Console
+
+    from airhockey.config.training import load_config
+    from airhockey.runs import RunFolder
+
+    source, overrides = args.config or "default", _overrides(args)
+    name = Path(source).stem
+    if args.resume and args.config is None:
+        results_dir = (args.results_dir or Path("results")).expanduser()
+        folder = RunFolder.to_resume(results_dir, args.run_id, name=None)
+        source = folder.configuration
+        overrides["checkpoint_settings.run_id"] = folder.path.name
+        overrides["checkpoint_settings.results_dir"] = str(results_dir)
+    config = load_config(source, overrides)
+
+    from airhockey.train.run import train  # Only now: a bad config need not wait for torch.
+
+    console = Console(stderr=args.json)
+    result = train(config, name=name, max_seconds=args.max_seconds, console=console)
+    if args.json:
+        print(json.dumps(_as_json(result)))
+    else:
+        _print_ending(console, result)
+    return 128 + result.signal if result.signal else 0
+
+
+def _overrides(args: argparse.Namespace) -> dict[str, Any]:
+    given = {
+        "max_steps": args.max_steps,
+        "env_settings.seed": args.seed,
+        "torch_settings.device": args.device,
+        "checkpoint_settings.run_id": args.run_id,
+        "checkpoint_settings.results_dir": args.results_dir and str(args.results_dir),
+        "checkpoint_settings.initialize_from": args.initialize_from,
+    }
+    if args.resume or args.force:  # Either flag overrules all that the file says about both.
+        given["checkpoint_settings.resume"] = args.resume
+        given["checkpoint_settings.load_model"] = False
+        given["checkpoint_settings.force"] = args.force
+    return {key: value for key, value in given.items() if value is not None}
+
+
+def _as_json(result: "Result") -> dict[str, Any]:
+    return {
+        "run_id": result.folder.path.name,
+        "model": str(result.folder.model),
+        "seed": result.seed,
+        "steps": result.steps,
+        "seconds": round(result.seconds, 2),
+        "interrupted": bool(result.signal),
+        "scores": result.scores.as_json(),
+    }
+
+
+def _print_ending(console: "Console", result: "Result") -> None:
+    from airhockey.evaluation.table import scores_table
+
+    folder = result.folder
+    console.print(scores_table(result.scores, f"After {result.steps:,} steps, against COM"))
+    if result.signal:
+        where = ["--results-dir", str(folder.path.parent)] * (folder.path.parent != Path("results"))
+        advice = [("Continue", ["train", "--resume", "--run-id", folder.path.name, *where])]
+    else:
+        advice = [
+            ("Score it", ["eval", str(folder.model), "--opponent", "com"]),
+            ("Play it", ["play", str(folder.model)]),
+        ]
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    launcher = ["uv", "run"] * ("UV" in os.environ)
+    console.out(f"Saved {folder.model}", highlight=False)
+    for purpose, words in advice:
+        console.out(f"{purpose + ':':10}{join([*launcher, 'airhockey', *words])}", highlight=False)

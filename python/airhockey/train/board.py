@@ -1,0 +1,47 @@
+"""A run's TensorBoard log."""
+
+import time
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog
+from tensorboard.compat.proto.summary_pb2 import Summary
+from tensorboard.summary.writer.record_writer import RecordWriter
+
+
+class Board:
+    """Unlike torch's writer it has no thread, so a full disk is an ordinary error in the caller."""
+
+    def __init__(self, folder: Path, step: int) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        seconds, nanoseconds = divmod(time.time_ns(), 10**9)
+        self._path = folder / f"events.out.tfevents.{seconds}.{nanoseconds:09}"
+        self._sums: defaultdict[str, float] = defaultdict(float)
+        self._counts: defaultdict[str, int] = defaultdict(int)
+        self._append(Event(file_version="brain.Event:2"))
+        # Tells TensorBoard to drop what a killed run had logged beyond its last checkpoint.
+        self._append(Event(step=step + 1, session_log=SessionLog(status=SessionLog.START)))
+
+    def add(self, statistics: Mapping[str, float | np.ndarray]) -> None:
+        """Take values into the means of the next summary."""
+        for name, values in statistics.items():
+            is_array = isinstance(values, np.ndarray)
+            self._sums[name] += values.sum() if is_array else values  # type: ignore[union-attr]
+            self._counts[name] += np.size(values) if is_array else 1
+
+    def take_means(self) -> dict[str, float]:
+        means = {name: total / self._counts[name] for name, total in self._sums.items()}
+        self._sums.clear()
+        self._counts.clear()
+        return means
+
+    def write(self, step: int, scalars: Mapping[str, float]) -> None:
+        values = [Summary.Value(tag=name, simple_value=value) for name, value in scalars.items()]
+        self._append(Event(step=step, summary=Summary(value=values)))
+
+    def _append(self, event: Event) -> None:
+        event.wall_time = time.time()
+        with self._path.open("ab") as file:
+            RecordWriter(file).write(event.SerializeToString())
