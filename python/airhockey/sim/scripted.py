@@ -1,10 +1,14 @@
-"""The scripted players. Each decides once per decision, in its own frame."""
+"""The scripted players. Each decides once per decision, in its own frame.
+
+They are frozen: published scores are measured against them.
+"""
 
 import math
 
 from airhockey.sim.geometry import (
     HIT_DISTANCE,
     PUCK_MAX_X,
+    PUCK_MAX_Y,
     bank_rise,
     clamp,
     coast,
@@ -20,7 +24,9 @@ from airhockey.spec import (
     GOAL_HALF_WIDTH,
     HALF_LENGTH,
     HOME_X,
+    MALLET_RESTITUTION,
     POINTER_TOP_SPEED,
+    RAIL_RESTITUTION,
     Control,
 )
 
@@ -29,14 +35,23 @@ COM_RANGE = 6.0
 COM_PHASE_DECISIONS = round(0.5 / DECISION_TIME)
 
 KEEPER_TOP_SPEED = 15.0
-GUARD_X = -10.0
+GUARD_X = -10.4
+GUARD_Y = 1.6
 GUARD_ERROR = 0.3
-SLOW_PUCK_SPEED = 8.0
+# A puck is slow when its speed is below this share of the mallet's.
+SLOW_SHARE = 0.7
+# From the puck's centre to the mallet's, as a strike begins.
+RUN_UP = 1.4
+# Nearer the end rail than this, a mallet cannot get behind the puck.
+CRAMPED_X = -9.0
 
 STRIKER_TOP_SPEED = 40.0
-STRIKER_AIM_Y = 1.0
-BANK_SHARE = 0.6
-RUN_UP = 1.5
+DIRECT_SHARE = 0.05
+SINGLE_BANK_SHARE = 0.3
+# Places across the goal. Bank shots are spread between the two.
+DIRECT_AIM = 1.4
+LEAST_BANK_AIM = -1.0
+BESIDE_RAIL = 4.8
 
 
 @jitable
@@ -88,62 +103,83 @@ def _believed_puck(table: Table, side: Side) -> tuple[float, float, float, float
 
 @jitable
 def _keep_goal(table: Table, side: Side, other: Side) -> None:
-    """`keeper` and `striker` differ in top speed, and in what they do with a slow puck."""
+    """`keeper` and `striker` differ in top speed, and in where they send a slow puck."""
     x, y, vx, vy = _believed_puck(table, side)
     if vx < 0.0 and not side.shot_seen:
         side.guard_error = GUARD_ERROR * normal(side.random)
     side.shot_seen = vx < 0.0
-
-    if x < 0.0 and abs(vx) < SLOW_PUCK_SPEED and length(vx, vy) < side.top_speed / 2 + 4.0:
-        run, rise = 1.0, 0.0
-        if side.control == Control.STRIKER:
-            run, rise = _aim(side, other, x, y)
-        _strike(side, x, y, vx, vy, run / length(run, rise), rise / length(run, rise))
+    if x < 0.0 and length(vx, vy) < SLOW_SHARE * side.top_speed and _play_puck(table, side, other):
         return
-
     side.aim = 0
     guard_y = 0.0
-    if side.shot_seen:
-        guard_y = coast(y, vy, (-HALF_LENGTH - x) / vx)[0] + side.guard_error
-    head_for(side, GUARD_X, clamp(guard_y, -GOAL_HALF_WIDTH, GOAL_HALF_WIDTH))
+    if side.shot_seen:  # Stand where the puck's edge will reach the goal line.
+        guard_y = coast(y, vy, max((-PUCK_MAX_X - x) / vx, 0.0))[0] + side.guard_error
+    head_for(side, GUARD_X, clamp(guard_y, -GUARD_Y, GUARD_Y))
 
 
 @jitable
-def _aim(side: Side, other: Side, x: float, y: float) -> tuple[float, float]:
-    """A shot at the open side of the goal. `aim` holds that side, doubled for a bank shot."""
+def _play_puck(table: Table, side: Side, other: Side) -> bool:
+    """Go for a slow puck, which is seen without delay. False if it is better left for now."""
+    x, y, vx, vy = puck_seen_by(table, side)
+    if x >= 0.0 or length(vx, vy) >= SLOW_SHARE * side.top_speed:
+        return False
+    if x < CRAMPED_X:
+        if abs(vx) > 1.0 or abs(vy) > 3.0:
+            return False
+        # Knock it away from the goal, off the end rail where there is one behind it.
+        run, rise = -0.7 if abs(y) > GOAL_HALF_WIDTH + 0.5 else 0.0, math.copysign(1.0, y)
+    elif side.control == Control.STRIKER:
+        run, rise = HALF_LENGTH - x, _aim(side, other, y)
+    else:
+        run, rise = 1.0, 0.0
+    # The push that turns the puck's own velocity into one along (run, rise).
+    scale = (1.0 + MALLET_RESTITUTION) * side.top_speed / length(run, rise)
+    push_x, push_y = run * scale - vx, rise * scale - vy
+    push = length(push_x, push_y)
+    _strike(side, x, y, vx, vy, push_x / push, push_y / push)
+    return True
+
+
+@jitable
+def _aim(side: Side, other: Side, y: float) -> float:
+    """The rise of a shot at the open side. `aim` holds that side, times one more than its banks."""
     if side.aim == 0:
-        open_side = other.y + uniform(side.random, -0.3, 0.3)
-        banks = uniform(side.random, 0.0, 1.0) < BANK_SHARE
-        side.aim = (1 if open_side > 0.0 else -1) * (2 if banks else 1)
-    sign = 1.0 if side.aim > 0 else -1.0
-    goal_y = sign * STRIKER_AIM_Y
-    return HALF_LENGTH - x, bank_rise(y, goal_y, sign) if abs(side.aim) == 2 else goal_y - y
+        open_side = 1 if other.y + uniform(side.random, -0.3, 0.3) > 0.0 else -1
+        draw = uniform(side.random, 0.0, 1.0)
+        side.aim = open_side * (
+            1 if draw < DIRECT_SHARE else 2 if draw < DIRECT_SHARE + SINGLE_BANK_SHARE else 3
+        )
+        side.aim_offset = uniform(side.random, LEAST_BANK_AIM, DIRECT_AIM)
+    rail = math.copysign(1.0, side.aim)
+    if abs(side.aim) == 1 and abs(y) <= BESIDE_RAIL:
+        return rail * DIRECT_AIM - y
+    if abs(y) > BESIDE_RAIL:  # Only a bank off this rail leaves room for the run-up.
+        rail = math.copysign(1.0, y)
+    if abs(side.aim) < 3:
+        return bank_rise(y, rail * side.aim_offset, rail)
+    # Off one rail, then across the whole table and off the other.
+    second = bank_rise(rail * PUCK_MAX_Y, rail * side.aim_offset, -rail)
+    return rail * PUCK_MAX_Y - y - second / RAIL_RESTITUTION
 
 
 @jitable
 def _strike(side: Side, x: float, y: float, vx: float, vy: float, dx: float, dy: float) -> None:
-    """Get behind the puck, then drive through it along the unit vector (dx, dy)."""
-    lead = min(length(x - side.x, y - side.y) / side.top_speed, 0.1)
-    x, y = x + vx * lead, coast(y, vy, lead)[0]
+    """Circle the puck until behind it, then drive through it along the unit vector (dx, dy)."""
+    stride = side.top_speed * DECISION_TIME
+    start_x, start_y = within_reach(x - RUN_UP * dx, y - RUN_UP * dy)
     behind = (x - side.x) * dx + (y - side.y) * dy
     aside = (side.y - y) * dx - (side.x - x) * dy
-    start_x, start_y = within_reach(x - RUN_UP * dx, y - RUN_UP * dy)
-    cramped = (x - start_x) * dx + (y - start_y) * dy < HIT_DISTANCE
+    lined_up = 0.0 < behind < RUN_UP + 0.1 and abs(aside) < 0.1
+    if lined_up or length(start_x - side.x, start_y - side.y) < 0.1:
+        time = max(behind - HIT_DISTANCE, 0.0) / side.top_speed
+        head_for(side, x + vx * time, y + vy * time)
+        return
 
-    if cramped:
-        # No room behind the puck: knock it off the rail, from the goal's side. Backing off now
-        # and then lets a pinched puck go.
-        side.timer = (side.timer + 1) % 30
-        if side.timer < 15:
-            head_for(side, GUARD_X, 0.0)
-        else:
-            head_for(side, x, y)
-    elif behind > 0.5 and abs(aside) < 0.15 * behind + 0.1:
-        head_for(side, x + 0.5 * dx, y + 0.5 * dy)
-    elif behind > 0.9 * HIT_DISTANCE:
-        head_for(side, start_x, start_y)
-    else:
-        # Go round the puck: first out to its side, then back past it.
-        wide = math.copysign(RUN_UP, aside)
-        back = RUN_UP if abs(aside) > 1.1 * HIT_DISTANCE else behind
-        head_for(side, x - back * dx - wide * dy, y - back * dy + wide * dx)
+    x, y = x + vx * DECISION_TIME, coast(y, vy, DECISION_TIME)[0]
+    distance = max(length(side.x - x, side.y - y), RUN_UP)
+    bearing = math.atan2(aside, behind)
+    # The mallet sees this much of the circle, and can go straight to any of it.
+    visible = max(math.acos(RUN_UP / distance), 0.8 * stride / RUN_UP)
+    bearing -= clamp(bearing, -visible, visible)
+    back, wide = RUN_UP * math.cos(bearing), RUN_UP * math.sin(bearing)
+    head_for(side, x - back * dx - wide * dy, y - back * dy + wide * dx)

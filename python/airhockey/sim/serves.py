@@ -94,7 +94,7 @@ def _rest(side: Side) -> None:
     side.y = side.last_y = side.target_y = 0.0
     side.earlier_touch = side.shot_seen = False
     side.timer = side.aim = 0
-    side.guard_error = 0.0
+    side.guard_error = side.aim_offset = 0.0
 
 
 @jitable

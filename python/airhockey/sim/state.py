@@ -67,6 +67,7 @@ class Side:
     shot_seen: bool
     guard_error: float
     aim: int
+    aim_offset: float
     random: Stream
     seen: Annotated[np.ndarray, (REACTION_DECISIONS, 4)]
 
