@@ -17,11 +17,11 @@ def path(tmp_path):
     return tmp_path / "체크 포인트" / "checkpoint.pt"
 
 
-@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
-def test_a_resumed_run_goes_on_exactly_as_the_original(path, precision):
-    original = trained(Echo(), 3, precision=precision)
+@pytest.mark.parametrize("changes", [{}, {"precision": "bfloat16"}, {"optimizer": "muon"}], ids=str)
+def test_a_resumed_run_goes_on_exactly_as_the_original(path, changes):
+    original = trained(Echo(), 3, **changes)
     save_checkpoint(path, original, step=768)
-    resumed = new_learner(Echo(), seed=9, precision=precision)
+    resumed = new_learner(Echo(), seed=9, **changes)
     load_checkpoint(path).resume(resumed)
     for learner in (original, resumed):
         train(learner, Echo(seed=1), 3)

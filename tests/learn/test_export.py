@@ -57,8 +57,8 @@ def test_sampled_actions_have_the_policys_noise(head):
     repeated = np.full((20000, 3), 2.2, np.float32)
     with torch.no_grad():
         inputs = learner.model.normalizer(torch.from_numpy(repeated[:1]))
-        means, log_deviations = learner.model.networks.actor(inputs)
-        means, deviations = means.numpy().ravel(), log_deviations.exp().numpy().ravel()
+        means, deviations = learner.model.networks.actor(inputs)
+        means, deviations = means.numpy().ravel(), deviations.numpy().ravel()
     actions = run(onnx_bytes(learner), "continuous_actions", repeated)
     assert actions.mean(axis=0) == pytest.approx(means, abs=0.01)
     assert actions.std(axis=0) == pytest.approx(deviations, rel=0.04)

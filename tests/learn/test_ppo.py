@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 from airhockey.errors import UserError
+from airhockey.learn.backprop import Backprop
 from airhockey.learn.experience import Experience
 from airhockey.learn.ppo import DivergedError
 from airhockey.learn.rollout import collect
@@ -41,6 +42,7 @@ def echo_error(learner, env):
     [
         {},
         {"precision": "bfloat16"},
+        {"optimizer": "muon"},
         {"shared_critic": True, "activation": "swish"},
         {"normalize": False, "activation": "tanh", "num_epoch": 4},
         PAPER_STYLE,
@@ -159,10 +161,15 @@ def test_a_rollout_and_its_trajectories_give_the_same_update():
         ({"batch_size": 16, "batches_per_epoch": 1, "num_epoch": 3}, [16] * 9),
     ],
 )
-def test_mini_batches_of_three_updates(changes, batch_sizes):
-    learner, seen = new_learner(Echo(), **changes), []
-    learner.optimizer.working.register_forward_pre_hook(lambda _, args: seen.append(len(args[0])))
-    train(learner, Echo(), 3)
+def test_mini_batches_of_three_updates(changes, batch_sizes, monkeypatch):
+    forward, seen = Backprop.forward, []
+
+    def watched(self, inputs):
+        seen.append(len(inputs))
+        return forward(self, inputs)
+
+    monkeypatch.setattr(Backprop, "forward", watched)
+    trained(Echo(), 3, **changes)
     assert seen == batch_sizes
 
 
@@ -186,16 +193,22 @@ def test_a_frozen_copy_changes_only_by_loading_weights():
     learner, observations = trained(env, 1), env.observations
 
     def play(policy):
-        return policy.act(observations, deterministic=True)[0].tolist()
+        # The last bits depend on how the weights are aligned in memory.
+        return policy.act(observations, deterministic=True)[0]
+
+    def alike(first, second):
+        return np.allclose(first, second, atol=1e-6)
 
     frozen, weights = learner.policy.frozen_copy(seed=1), learner.policy.get_weights()
     before = play(learner.policy)
     train(learner, env, 2)
-    assert play(frozen) == before != play(learner.policy)
+    assert alike(play(frozen), before)
+    assert not alike(play(frozen), play(learner.policy))
     frozen.load_weights(learner.policy.get_weights())
-    assert play(frozen) == play(learner.policy)
+    assert alike(play(frozen), play(learner.policy))
     frozen.load_weights(weights)
-    assert play(frozen) == before != play(learner.policy)
+    assert alike(play(frozen), before)
+    assert not alike(play(frozen), play(learner.policy))
 
 
 def test_a_column_past_the_last_observation_is_refused():

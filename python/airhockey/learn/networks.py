@@ -1,8 +1,14 @@
-"""The actor and the critic. They compute in the precision of their weights and return float32."""
+"""The actor and the critic. They compute in the precision of their weights and return float32.
+
+Inputs are [row, input], but outputs are [output, row]: torch's arithmetic is many times slower
+along a short last axis.
+"""
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -14,11 +20,25 @@ LEAKY_SLOPE = 0.01
 # Added to a softplus deviation, which would otherwise round to zero.
 DEVIATION_FLOOR = 1e-4
 
-ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
-    "relu": torch.relu_,
-    "leaky_relu": lambda hidden: functional.leaky_relu_(hidden, LEAKY_SLOPE),
-    "tanh": torch.tanh_,
-    "swish": functional.silu,
+
+class Activation(NamedTuple):
+    """`forward` may overwrite its argument. `backward` takes a gradient and what is left there."""
+
+    forward: Callable[[Tensor], Tensor]
+    backward: Callable[..., Tensor]
+
+
+_aten = torch.ops.aten
+ACTIVATIONS = {
+    "relu": Activation(torch.relu_, partial(_aten.threshold_backward.grad_input, threshold=0)),
+    "leaky_relu": Activation(
+        partial(functional.leaky_relu_, negative_slope=LEAKY_SLOPE),
+        partial(
+            _aten.leaky_relu_backward.grad_input, negative_slope=LEAKY_SLOPE, self_is_result=True
+        ),
+    ),
+    "tanh": Activation(torch.tanh_, _aten.tanh_backward.grad_input),
+    "swish": Activation(functional.silu, _aten.silu_backward.grad_input),
 }
 
 
@@ -34,12 +54,20 @@ class Perceptron(nn.Module):
             nn.init.zeros_(layer.bias)
             layer.weight.data *= output_gain if layer is layers[-1] else math.sqrt(2)
         self.layers = nn.ModuleList(layers)
+        *self.hidden_layers, _ = layers
 
     def forward(self, inputs: Tensor) -> Tensor:
-        *hidden_layers, output_layer = self.layers
-        for layer in hidden_layers:
-            inputs = ACTIVATIONS[self.activation](layer(inputs))
-        return output_layer(inputs).float()
+        for layer in self.hidden_layers:
+            inputs = self.hidden(layer, inputs)
+        return self.outputs(inputs)
+
+    def hidden(self, layer: nn.Linear, inputs: Tensor, out: Tensor | None = None) -> Tensor:
+        sums = torch.addmm(layer.bias, inputs, layer.weight.T, out=out)
+        return ACTIVATIONS[self.activation].forward(sums)
+
+    def outputs(self, hidden: Tensor) -> Tensor:
+        *_, layer = self.layers
+        return torch.addmm(layer.bias[:, None], layer.weight, hidden.T).float()
 
 
 class Actor(nn.Module):
@@ -65,12 +93,12 @@ class Actor(nn.Module):
         return self.gaussian(self.perceptron(inputs))
 
     def gaussian(self, outputs: Tensor) -> tuple[Tensor, Tensor]:
-        """The means and log deviations. The latter broadcast to the former."""
-        size, offset = self.action_size, self.deviation_offset.float()
+        """The means and deviations. The latter broadcast to the former."""
+        size, offset = self.action_size, self.deviation_offset.float()[:, None]
         if not self.tanh_softplus:
-            return outputs[:, :size], offset
-        deviations = functional.softplus(outputs[:, size : 2 * size] + offset) + DEVIATION_FLOOR
-        return outputs[:, :size].tanh(), deviations.log()
+            return outputs[:size], offset.exp()
+        deviations = functional.softplus(outputs[size : 2 * size] + offset) + DEVIATION_FLOOR
+        return outputs[:size].tanh(), deviations
 
 
 class ActorCritic(nn.Module):
@@ -86,21 +114,19 @@ class ActorCritic(nn.Module):
             else Perceptron(sizes, settings.activation, output_gain=0.1)
         )
 
-    def forward(self, inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Means, log deviations and values."""
-        outputs = self.actor.perceptron(inputs)
-        values = outputs[:, -1] if self.critic is None else self.values(inputs)
-        return *self.actor.gaussian(outputs), values
-
     def values(self, inputs: Tensor) -> Tensor:
-        return (self.critic or self.actor.perceptron)(inputs)[:, -1]
+        return (self.critic or self.actor.perceptron)(inputs)[-1]
+
+    def hidden_weights(self) -> list[Tensor]:
+        """The weight matrix of every hidden layer."""
+        perceptrons = filter(None, [self.actor.perceptron, self.critic])
+        return [layer.weight for perceptron in perceptrons for layer in perceptron.hidden_layers]
 
 
-def log_density(noise: Tensor, log_deviations: Tensor) -> Tensor:
+def log_density(noise: Tensor, deviations: Tensor) -> Tensor:
     """Of actions that lie `noise` deviations from their means."""
-    return (-0.5 * noise * noise - (log_deviations + 0.5 * math.log(2 * math.pi))).sum(-1)
-
-
-def entropy(log_deviations: Tensor) -> Tensor:
-    """The mean over states and actions."""
-    return log_deviations.mean() + 0.5 * math.log(2 * math.pi * math.e)
+    return (
+        torch.addcmul((deviations * math.sqrt(math.tau)).log(), noise, noise, value=0.5)
+        .sum(0)
+        .neg()
+    )

@@ -1,12 +1,20 @@
-"""Mixed-precision Adam: float32 master weights, and a working copy for the network passes."""
+"""Adam and Muon in mixed precision: float32 master weights, and a working copy for the passes."""
 
+import math
+from collections.abc import Iterator
 from copy import deepcopy
-from typing import Generic, TypeVar
 
 import torch
 from torch import Tensor, nn
 
-Network = TypeVar("Network", bound=nn.Module)
+from airhockey.learn.networks import ActorCritic
+from airhockey.learn.settings import PPOSettings
+
+MEAN_DECAY, SQUARE_DECAY, ADAM_EPSILON = 0.9, 0.999, 1e-8
+# Muon's quintic Newton-Schulz iteration, which drives singular values to about 1.
+NEWTON_SCHULZ, NEWTON_SCHULZ_STEPS = (3.4445, -4.7750, 2.0315), 5
+# The root mean square of a typical Adam step. Muon's is scaled to it, to share the learning rate.
+ADAM_STEP_SIZE = 0.2
 
 
 def working_dtype(precision: str, device: torch.device) -> torch.dtype:
@@ -20,42 +28,77 @@ def working_dtype(precision: str, device: torch.device) -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
-class Optimizer(Generic[Network]):
-    """Trains `master` by the gradients of `working`.
+class Optimizer:
+    """Trains `master` by the gradients left in `working`.
 
-    Each keeps all its parameters in one flat tensor, so that clipping, Adam and the change of
-    precision are one operation each, however many layers there are.
+    Weights, gradients and moments are each one flat tensor, so that clipping, Adam and the change
+    of precision take a few operations, however many layers there are. Muon's momentum is Adam's
+    first moment, so both have the same state, and a run may resume under the other.
     """
 
-    def __init__(self, master: Network, dtype: torch.dtype, max_grad_norm: float) -> None:
-        self.working = deepcopy(master).to(dtype)
-        self.weights = _flatten(master)
-        self.adam = torch.optim.Adam([self.weights], fused=True)
+    def __init__(self, master: ActorCritic, dtype: torch.dtype, settings: PPOSettings) -> None:
+        self.working = deepcopy(master).to(dtype).requires_grad_(False)
+        self._weights = _flatten(master)
         self._working_weights = _flatten(self.working)
-        self._working_parameters = list(self.working.parameters())
-        self._max_grad_norm = max_grad_norm
+        self._working_gradient = torch.zeros_like(self._working_weights)
+        for parameter, part in _parts(self.working, self._working_gradient):
+            parameter.grad = part
+        self._max_grad_norm = settings.max_grad_norm
+        self._steps = 0
+        self._mean, self._square, self._direction = self._weights.new_zeros(3, len(self._weights))
+        matrices = set(master.hidden_weights() if settings.optimizer == "muon" else [])
+        pairs = zip(_parts(master, self._mean), _parts(master, self._direction), strict=True)
+        self._muon = [(mean, step) for (weight, mean), (_, step) in pairs if weight in matrices]
 
-    def step(self, loss: Tensor, learning_rate: float) -> None:
-        """Descend `loss`, or raise FloatingPointError and change nothing."""
-        gradients = torch.autograd.grad(loss, self._working_parameters)
-        gradient = torch.cat([part.flatten() for part in gradients]).float()
-        norm = float(gradient.norm())
-        if not norm < float("inf"):
+    def step(self, learning_rate: float) -> None:
+        """Descend the gradient, or raise FloatingPointError and change nothing."""
+        gradient = self._working_gradient.float()
+        norm = math.sqrt(gradient.dot(gradient))
+        if not math.isfinite(norm):
             raise FloatingPointError("the gradient is not finite")
-        self.weights.grad = gradient.mul_(self._max_grad_norm / max(norm, self._max_grad_norm))
-        self.adam.param_groups[0]["lr"] = learning_rate
-        self.adam.step()
+        if norm > self._max_grad_norm:
+            gradient.mul_(self._max_grad_norm / norm)
+
+        self._steps += 1
+        self._mean.lerp_(gradient, 1 - MEAN_DECAY)
+        self._square.lerp_(gradient.square_(), 1 - SQUARE_DECAY)
+        # Adam's two bias corrections, moved out of the tensors.
+        unbias = math.sqrt(1 - SQUARE_DECAY**self._steps)
+        scale = unbias / (1 - MEAN_DECAY**self._steps)
+        spread = torch.sqrt(self._square, out=self._direction).add_(ADAM_EPSILON * unbias)
+        torch.div(self._mean, spread, out=self._direction)
+        for mean, direction in self._muon:
+            size = ADAM_STEP_SIZE * math.sqrt(max(mean.shape)) / scale
+            direction.copy_(orthogonalize(mean, self._working_weights.dtype)).mul_(size)
+        self._weights.sub_(self._direction, alpha=learning_rate * scale)
         self.refresh_working_copy()
 
     def refresh_working_copy(self) -> None:
-        self._working_weights.copy_(self.weights)
+        self._working_weights.copy_(self._weights)
 
     def state(self) -> dict:
-        """Adam's moments and step count, without the options that vary with torch's version."""
-        return self.adam.state_dict()["state"]
+        """The step count and moments, laid out as torch's Adam would for one flat parameter."""
+        moments = {"exp_avg": self._mean.clone(), "exp_avg_sq": self._square.clone()}
+        return {0: {"step": self._steps, **moments}} if self._steps else {}
 
     def load_state(self, state: dict) -> None:
-        self.adam.load_state_dict(self.adam.state_dict() | {"state": deepcopy(state)})
+        for saved in state.values():
+            self._steps = int(saved["step"])
+            self._mean.copy_(saved["exp_avg"])
+            self._square.copy_(saved["exp_avg_sq"])
+
+
+def orthogonalize(matrix: Tensor, dtype: torch.dtype) -> Tensor:
+    """`matrix` with its singular values brought near 1, computed in `dtype`."""
+    if matrix.shape[0] > matrix.shape[1]:
+        return orthogonalize(matrix.T, dtype).T
+    linear, cubic, quintic = NEWTON_SCHULZ
+    result = (matrix / (matrix.norm() + 1e-20)).to(dtype)
+    for _ in range(NEWTON_SCHULZ_STEPS):
+        gram = result @ result.T
+        higher_terms = torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic)
+        result = torch.addmm(result, higher_terms, result, beta=linear)
+    return result
 
 
 def _flatten(network: nn.Module) -> Tensor:
@@ -63,3 +106,12 @@ def _flatten(network: nn.Module) -> Tensor:
     flat = nn.utils.parameters_to_vector(network.parameters()).detach()
     nn.utils.vector_to_parameters(flat, network.parameters())
     return flat
+
+
+def _parts(network: nn.Module, flat: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
+    """Each parameter, with the view of `flat` that stands for it."""
+    parameters = list(network.parameters())
+    for parameter, part in zip(
+        parameters, flat.split([p.numel() for p in parameters]), strict=True
+    ):
+        yield parameter, part.view_as(parameter)

@@ -34,14 +34,14 @@ class Policy(nn.Module):
         """
         weight = self.actor.deviation_offset
         rows = torch.as_tensor(observations, dtype=torch.float32, device=weight.device)
-        means, log_deviations = self.actor(self.normalizer(rows).to(weight.dtype))
+        means, deviations = self.actor(self.normalizer(rows).to(weight.dtype))
         if deterministic:
             noise = torch.zeros_like(means)
         else:
             draws = self.random.standard_normal(means.shape, np.float32)
             noise = torch.as_tensor(draws, device=weight.device)
-        actions = torch.addcmul(means, noise, log_deviations.exp())
-        return actions.cpu().numpy(), log_density(noise, log_deviations).cpu().numpy()
+        actions = torch.addcmul(means, noise, deviations).T.contiguous()
+        return actions.cpu().numpy(), log_density(noise, deviations).cpu().numpy()
 
     def frozen_copy(self, seed: int) -> "Policy":
         """A policy that plays as this one does now, whatever this one learns later."""

@@ -8,18 +8,19 @@ import torch
 from torch import Tensor, nn
 
 from airhockey.errors import UserError
+from airhockey.learn.backprop import Backprop
 from airhockey.learn.experience import Experience
-from airhockey.learn.networks import ActorCritic, entropy, log_density
+from airhockey.learn.networks import ActorCritic
 from airhockey.learn.normalizer import Moments, Normalizer
+from airhockey.learn.objective import ADVANTAGE, RETURN, Objective
 from airhockey.learn.optimizer import Optimizer, working_dtype
 from airhockey.learn.policy import Policy
 from airhockey.learn.settings import PPOSettings
 
-VALUE_WEIGHT = 0.5
 # The critic's scale follows the returns of about this many buffers.
 RETURN_MEMORY = 10
 # Rows in one pass of the critic: few enough to stay in the processor's cache.
-CHUNK = 4096
+CHUNK = 2048
 
 
 class DivergedError(UserError):
@@ -27,13 +28,10 @@ class DivergedError(UserError):
 
 
 class Samples(NamedTuple):
-    """Steps ready for gradient descent, one per row."""
+    """Steps ready for gradient descent."""
 
-    inputs: Tensor
-    actions: Tensor
-    log_probs: Tensor
-    advantages: Tensor
-    returns: Tensor
+    inputs: Tensor  # [step, input]
+    records: Tensor  # [entry, step], as `Objective` reads them
 
 
 class Model(nn.Module):
@@ -66,7 +64,8 @@ class PPO:
         with torch.device("cpu"), torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
             self.model = Model(settings, observation_size, action_size).to(self.device)
-        self.optimizer = Optimizer(self.model.networks, self.dtype, settings.max_grad_norm)
+        self.optimizer = Optimizer(self.model.networks, self.dtype, settings)
+        self._backprop = Backprop(self.optimizer.working, settings.batch_size)
         self.policy = Policy(
             self.model.normalizer, self.optimizer.working.actor, observation_size, seed
         )
@@ -109,15 +108,11 @@ class PPO:
             values, final_values, self.settings.gamma, self.settings.lambd
         )
         returns = advantages + values
-        fresh = Samples(
-            inputs,
-            self._rows(experience.actions),
-            *(
-                torch.as_tensor(array.ravel(), device=self.device)
-                for array in (experience.log_probs, advantages, returns)
-            ),
-        )
-        self.model.returns.observe(fresh.returns[:, None])
+        actions = experience.actions.reshape(-1, self.action_size).T
+        scores = [array.ravel() for array in (experience.log_probs, advantages, returns)]
+        records = np.stack([*actions, *scores])
+        fresh = Samples(inputs, torch.as_tensor(records, dtype=torch.float32, device=self.device))
+        self.model.returns.observe(fresh.records[RETURN, :, None])
         if not all(statistic.isfinite().all() for statistic in self.model.buffers()):
             raise FloatingPointError("an observation or a return is not finite")
         return fresh, {
@@ -131,8 +126,10 @@ class PPO:
             return fresh
         room = self.settings.buffer_size - len(fresh.inputs)
         if self._buffer is not None and room > 0:
-            pairs = zip(self._buffer, fresh, strict=True)
-            fresh = Samples(*(torch.cat([old[-room:], new]) for old, new in pairs))
+            fresh = Samples(
+                torch.cat([self._buffer.inputs[-room:], fresh.inputs]),
+                torch.cat([self._buffer.records[:, -room:], fresh.records], dim=1),
+            )
         self._buffer = fresh
         return fresh
 
@@ -141,32 +138,19 @@ class PPO:
         learning_rate = settings.scheduled("learning_rate", progress)
         epsilon = settings.scheduled("epsilon", progress)
         beta = settings.scheduled("beta", progress)
-        spread, centre = torch.std_mean(samples.advantages, correction=0)
-        samples = samples._replace(
-            advantages=(samples.advantages - centre) / (spread + 1e-8),
-            returns=self.model.returns.standardize(samples.returns),
-        )
+        records = samples.records.clone()
+        spread, centre = torch.std_mean(records[ADVANTAGE], correction=0)
+        records[ADVANTAGE].sub_(centre).div_(spread + 1e-8)
+        records[RETURN] = self.model.returns.standardize(records[RETURN])
 
         for rows in self._mini_batches(len(samples.inputs)):
-            batch = Samples(*(column.index_select(0, rows) for column in samples))
-            means, log_deviations, values = self.optimizer.working(batch.inputs)
-            noise = (batch.actions - means) / log_deviations.exp()
-            log_ratios = log_density(noise, log_deviations) - batch.log_probs
-            ratios = log_ratios.clamp(max=20.0).exp()
-            clipped = ratios.clamp(1 - epsilon, 1 + epsilon)
-            policy_loss = -torch.min(ratios * batch.advantages, clipped * batch.advantages).mean()
-            value_loss = nn.functional.mse_loss(values, batch.returns)
-            action_entropy = entropy(log_deviations)
-            bonus = beta * self.action_size * action_entropy
-            self.optimizer.step(policy_loss + VALUE_WEIGHT * value_loss - bonus, learning_rate)
+            prediction = self._backprop.forward(samples.inputs.index_select(0, rows))
+            objective = Objective(prediction, records.index_select(1, rows), epsilon, beta)
+            self._backprop.backward(prediction, objective.gradient())
+            self.optimizer.step(learning_rate)
 
         # Of the last mini-batch, where the policy has moved furthest.
-        return {
-            "Losses/Policy Loss": policy_loss.item(),
-            "Losses/Value Loss": value_loss.item(),
-            "Policy/Entropy": action_entropy.item(),
-            "Policy/Approximate KL": (ratios - 1 - log_ratios).mean().item(),
-            "Policy/Clip Fraction": (ratios != clipped).float().mean().item(),
+        return objective.statistics() | {
             "Policy/Learning Rate": learning_rate,
             "Policy/Epsilon": epsilon,
             "Policy/Beta": beta,
@@ -186,7 +170,6 @@ class PPO:
     def _inputs(self, observations: Tensor) -> Tensor:
         return self.model.normalizer(observations).to(self.dtype)
 
-    @torch.no_grad()
     def _values(self, inputs: Tensor) -> np.ndarray:
         values = torch.cat([self.optimizer.working.values(part) for part in inputs.split(CHUNK)])
         return self.model.returns.restore(values).cpu().numpy()

@@ -47,6 +47,9 @@ class PPOSettings:
     beta_schedule: Schedule = option("constant", "Linear ends at 1e-5, unless already lower.")
 
     # The optimiser
+    optimizer: Literal["adam", "muon"] = option(
+        "adam", "Muon orthogonalises the steps of hidden weight matrices, and is Adam elsewhere."
+    )
     learning_rate: float = option(0.001, "Step size, for actor and critic alike.", 0, 1)
     learning_rate_schedule: Schedule = option("linear", "Linear ends at 1e-10.")
     max_grad_norm: float = option(1.0, "Longer gradients are shortened to this.", 1e-6, 1e9)
