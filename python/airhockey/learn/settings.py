@@ -5,8 +5,6 @@ from typing import Any, Literal, get_args, get_origin
 
 from airhockey.errors import UserError, suggest
 
-Schedule = Literal["constant", "linear"]
-
 MAX_STEPS = 2**24
 MAX_LAYERS = 16
 MAX_WIDTH = 8192
@@ -42,16 +40,22 @@ class PPOSettings:
     gamma: float = option(0.99, "Discount per step.", 0, 1)
     lambd: float = option(0.95, "Lambda of generalised advantage estimation.", 0, 1)
     epsilon: float = option(0.2, "How far the probability ratio may move from 1.", 1e-6, 10)
-    epsilon_schedule: Schedule = option("constant", "Linear ends at 0.1, unless already lower.")
+    epsilon_schedule: Literal["constant", "linear"] = option(
+        "constant", "Linear ends at 0.1, unless already lower."
+    )
     beta: float = option(0.001, "Weight of the entropy bonus.", 0, 10)
-    beta_schedule: Schedule = option("constant", "Linear ends at 1e-5, unless already lower.")
+    beta_schedule: Literal["constant", "linear"] = option(
+        "constant", "Linear ends at 1e-5, unless already lower."
+    )
 
     # The optimiser
     optimizer: Literal["adam", "muon"] = option(
         "adam", "Muon orthogonalises the steps of hidden weight matrices, and is Adam elsewhere."
     )
     learning_rate: float = option(0.001, "Step size, for actor and critic alike.", 0, 1)
-    learning_rate_schedule: Schedule = option("linear", "Linear ends at 1e-10.")
+    learning_rate_schedule: Literal["constant", "linear"] = option(
+        "linear", "Linear ends at 1e-10."
+    )
     max_grad_norm: float = option(1.0, "Longer gradients are shortened to this.", 1e-6, 1e9)
     precision: Literal["auto", "float32", "bfloat16"] = option(
         "auto", "Of the network passes. Auto is bfloat16 where the processor has it."
