@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 from contextlib import closing
 
 import numpy as np
@@ -11,6 +10,7 @@ import pytest
 pytest.importorskip("mlagents_envs")
 from airhockey.config.areas import MAX_AREAS
 from airhockey.headless.main import main
+from airhockey.launching import free_port
 from airhockey.settings import GameSettings
 from airhockey.sim.game import Game
 from airhockey.spec import Control
@@ -22,7 +22,7 @@ from mlagents_envs.side_channel.engine_configuration_channel import EngineConfig
 from mlagents_envs.side_channel.environment_parameters_channel import EnvironmentParametersChannel
 from mlagents_envs.side_channel.stats_side_channel import StatsSideChannel
 
-from tests.headless.launching import LAUNCHER, PLAYER, free_port
+from tests.headless.launching import LAUNCHER, PLAYER
 
 TEAMS = ["AirHockey?team=0", "AirHockey?team=1"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no shell launcher")
@@ -185,7 +185,11 @@ def test_each_platform_finds_a_launcher_that_runs(platform, tmp_path, monkeypatc
     assert " numba\n" in player.stderr and " torch\n" not in player.stderr
 
 
-def test_without_mlagents_the_player_says_how_to_get_it(monkeypatch, caplog):
-    monkeypatch.setitem(sys.modules, "mlagents_envs", None)
+def test_with_the_wrong_mlagents_the_player_says_how_to_get_the_right_one(
+    tmp_path, monkeypatch, caplog
+):
+    (tmp_path / "mlagents_envs-0.28.0.dist-info").mkdir()
+    (tmp_path / "mlagents_envs-0.28.0.dist-info" / "METADATA").write_text("Version: 0.28.0\n")
+    monkeypatch.syspath_prepend(tmp_path)
     assert main([]) == 2
-    assert "Python 3.10" in caplog.text and "uv run" in caplog.text
+    assert all(words in caplog.text for words in ("Python 3.10", "0.28.0", "uv run"))

@@ -11,6 +11,7 @@ from mlagents_envs.communicator_objects.unity_rl_initialization_input_pb2 import
 from mlagents_envs.communicator_objects.unity_to_external_pb2_grpc import UnityToExternalProtoStub
 
 from airhockey.errors import UserError
+from airhockey.launching import HEADLESS_NAME
 
 COMMUNICATION_VERSION = "1.5.0"
 STATUS_OK = 200
@@ -31,7 +32,7 @@ class Connection:
         """Introduce the player. The answer holds the seed and the number of areas."""
         message = UnityMessageProto()
         greeting = message.unity_output.rl_initialization_output
-        greeting.name = "AirHockeyHeadless"
+        greeting.name = HEADLESS_NAME
         greeting.communication_version = COMMUNICATION_VERSION
         greeting.package_version = version("airhockey-rl")
         greeting.capabilities.baseRLCapabilities = True

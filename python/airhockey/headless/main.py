@@ -4,17 +4,12 @@ import argparse
 import logging
 import sys
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
 from airhockey.errors import UserError
+from airhockey.launching import require_mlagents
 
 EDITOR_PORT = 5004
-NO_MLAGENTS = (
-    "The headless player needs mlagents 1.1.0, which runs only on Python 3.10 (this is {python}). "
-    "In a checkout, `uv run mlagents-learn ...` sets up both; docs/mlagents.md has the other ways. "
-    "`airhockey train` needs neither."
-)
 
 log = logging.getLogger(__name__)
 
@@ -25,13 +20,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     handlers: list[logging.Handler] = [logging.StreamHandler()]
     if args.log_file != "-":
         Path(args.log_file).parent.mkdir(parents=True, exist_ok=True)
-        handlers.append(logging.FileHandler(args.log_file, encoding="utf-8"))
+        handlers.append(logging.FileHandler(args.log_file, "w", encoding="utf-8"))
     logging.basicConfig(
         level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s", handlers=handlers
     )
     try:
-        if find_spec("mlagents_envs") is None:
-            raise UserError(NO_MLAGENTS.format(python=sys.version.split()[0]))
+        require_mlagents()
         from airhockey.headless.player import serve
 
         serve(args.mlagents_port)
@@ -40,8 +34,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    except Exception:
-        log.exception("The player failed.")
+    except Exception as error:
+        log.exception("The player failed: %r", error)
         return 1
     return 0
 

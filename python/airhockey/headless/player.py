@@ -13,6 +13,7 @@ from airhockey.config.samplers import draw_settings
 from airhockey.headless.channels import EngineChannel, ParametersChannel, StatsChannel
 from airhockey.headless.connection import Connection, TrainerLeft
 from airhockey.headless.records import decode_actions, encode_agents
+from airhockey.launching import HEADLESS_NAME
 from airhockey.sim.game import FAR, NEAR, Game
 from airhockey.sim.statistics import episode_statistics, trial_statistics
 from airhockey.spec import ACTION_SIZE, BEHAVIOR_NAME, Control
@@ -30,7 +31,9 @@ def serve(port: int) -> None:
     """Play for the trainer on this port until it leaves."""
     connection = Connection(port)
     request = connection.greet()
-    log.info("Connected on port %d: %d areas, seed %d", port, request.num_areas, request.seed)
+    log.info(
+        "%s on port %d: %d areas, seed %d", HEADLESS_NAME, port, request.num_areas, request.seed
+    )
     player = Player(request.num_areas, request.seed)
     message = UnityMessageProto()
     try:

@@ -1,0 +1,102 @@
+"""Steps/s under the real mlagents-learn, airhockey_ppo against stock ppo, and of the player."""
+
+import json
+import subprocess
+import sys
+import sysconfig
+import time
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import yaml
+
+from airhockey.bench.figure import Figure
+from airhockey.config.behavior import TRAINER_TYPE
+from airhockey.errors import UserError
+from airhockey.launching import free_port, require_mlagents
+from airhockey.spec import BEHAVIOR_NAME
+
+PLAYER = Path(sysconfig.get_path("scripts")) / "airhockey-headless"
+
+# Areas, then steps (a little over a whole number of updates) and the target.
+COMPARISONS = [(16, 43_000, "at least 2"), (256, 90_000, "at least 3")]
+PLAYER_AREAS = (1, 16, 256, 2048)
+
+
+def run(quick: bool) -> list[Figure]:
+    require_mlagents()
+    figures = []
+    for areas, steps, target in [(16, 1000, "")] if quick else COMPARISONS:
+        ours, stock = (training_speed(trainer, areas, steps) for trainer in (TRAINER_TYPE, "ppo"))
+        figures += [
+            Figure(f"mlagents-learn, {TRAINER_TYPE}, {areas} areas", ours, "steps/s"),
+            Figure(f"mlagents-learn, stock ppo, {areas} areas", stock, "steps/s"),
+            Figure(f"{TRAINER_TYPE} over stock ppo, {areas} areas", ours / stock, "x", target),
+        ]
+    if not quick:
+        areas, steps, _ = COMPARISONS[0]
+        speed = training_speed(TRAINER_TYPE, areas, steps, players=2)
+        what = f"mlagents-learn, {TRAINER_TYPE}, {areas} areas, --num-envs 2"
+        figures.append(Figure(what, speed, "steps/s"))
+    for areas in PLAYER_AREAS[:1] if quick else PLAYER_AREAS:
+        speed = player_speed(areas, seconds=0.2 if quick else 1.5)
+        figures.append(Figure(f"UnityEnvironment.step, {areas:,} areas", speed, "steps/s"))
+    return figures
+
+
+def training_speed(trainer_type: str, areas: int, steps: int, players: int = 1) -> float:
+    """Steps played over the time in the training loop, both from ML-Agents' own timers."""
+    hyperparameters: dict[str, Any] = {"batch_size": 2048, "buffer_size": 20480, "num_epoch": 3}
+    if trainer_type == TRAINER_TYPE:
+        hyperparameters["activation"] = "swish"  # As stock's networks have.
+    behavior = {
+        "trainer_type": trainer_type,
+        "hyperparameters": hyperparameters,
+        "network_settings": {"normalize": True, "hidden_units": 128, "num_layers": 2},
+        "max_steps": steps,
+    }
+    config = {
+        "behaviors": {BEHAVIOR_NAME: behavior},
+        "env_settings": {"num_areas": areas, "num_envs": players, "seed": 1},
+    }
+    with TemporaryDirectory() as folder:
+        run_folder = mlagents_learn(config, Path(folder))
+        timers = json.loads((run_folder / "run_logs" / "timers.json").read_bytes())
+    loop = _child(timers, "TrainerController.start_learning", "TrainerController.advance")
+    return _child(loop, "env_step", "workers", "worker_root")["count"] * areas / loop["total"]
+
+
+def mlagents_learn(config: Mapping[str, Any], folder: Path) -> Path:
+    """Train on the headless player, and return the run's folder."""
+    path = folder / "config.yaml"
+    path.write_text(yaml.safe_dump(config), encoding="ascii")
+    port = free_port(config["env_settings"].get("num_envs", 1))
+    command = [sys.executable, "-m", "mlagents.trainers.learn", str(path), f"--env={PLAYER}"]
+    command += ["--run-id=run", f"--results-dir={folder}", f"--base-port={port}"]
+    process = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if process.returncode:
+        raise UserError(f"mlagents-learn failed:\n{process.stderr[-2000:]}")
+    return folder / "run"
+
+
+def player_speed(areas: int, seconds: float) -> float:
+    """With no trainer. Most of the time goes to ML-Agents' own encoding and decoding."""
+    from mlagents_envs.environment import UnityEnvironment
+
+    with closing(UnityEnvironment(str(PLAYER), base_port=free_port(), num_areas=areas)) as env:
+        env.reset()
+        env.step()
+        start, steps = time.perf_counter(), 0
+        while (elapsed := time.perf_counter() - start) < seconds:
+            env.step()
+            steps += areas
+    return steps / elapsed
+
+
+def _child(timer: dict[str, Any], *names: str) -> dict[str, Any]:
+    for name in names:
+        timer = timer["children"][name]
+    return timer

@@ -1,0 +1,1 @@
+"""The `airhockey_ppo` trainer for `mlagents-learn`."""

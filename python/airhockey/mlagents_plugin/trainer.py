@@ -1,0 +1,195 @@
+"""The `airhockey_ppo` trainer: ML-Agents' trajectories in, our one PPO learner behind."""
+
+import time
+from collections import defaultdict
+from enum import Enum
+from pathlib import Path
+from threading import Lock
+
+from mlagents.torch_utils import default_device
+from mlagents.trainers.behavior_id_utils import BehaviorIdentifiers
+from mlagents.trainers.settings import TrainerSettings
+from mlagents.trainers.stats import StatsPropertyType
+from mlagents.trainers.trainer import Trainer
+from mlagents.trainers.training_status import GlobalTrainingStatus, StatusType
+from mlagents.trainers.trajectory import Trajectory
+from mlagents_envs.base_env import BehaviorSpec
+from mlagents_envs.logging_util import get_logger
+from mlagents_envs.side_channel.stats_side_channel import StatsAggregationMethod
+from mlagents_envs.timers import hierarchical_timer
+
+from airhockey.config.behavior import HYPERPARAMETER_TYPES, TRAINER_TYPE, ppo_settings
+from airhockey.config.section import under
+from airhockey.errors import UserError
+from airhockey.learn.experience import Experience
+from airhockey.learn.ppo import PPO
+from airhockey.mlagents_plugin.policy import ActingPolicy, experience_of, sensor_sizes
+from airhockey.mlagents_plugin.saving import Saver, restore
+from airhockey.runs import RunFolder
+
+log = get_logger(__name__)
+
+# How long the thread of `threaded: true` leaves the interpreter to the main one when it is idle.
+IDLE_SECONDS = 0.002
+
+
+class AirHockeyTrainer(Trainer):
+    """One learner for a behaviour. Without `self_play`, it plays and learns from all its teams."""
+
+    def __init__(
+        self,
+        behavior_name: str,
+        reward_buff_cap: int,
+        trainer_settings: TrainerSettings,
+        training: bool,
+        load: bool,
+        seed: int,
+        artifact_path: str,
+    ) -> None:
+        super().__init__(
+            behavior_name, trainer_settings, training, load, artifact_path, reward_buff_cap
+        )
+        with under("behaviors", behavior_name):
+            self._settings = ppo_settings(trainer_settings.as_dict())
+        if training and trainer_settings.network_settings.deterministic:
+            raise UserError("PPO learns by exploring, so `deterministic` needs --inference.")
+        self._seed = seed
+        self._learner: PPO
+        self._saver: Saver | None = None
+        self._policy: ActingPolicy | None = None
+        self._policies_made = 0
+        self._experience: list[Experience] = []
+        self._new_steps = 0
+        self._returns: defaultdict[str, float] = defaultdict(float)
+        self._next_summary_step = 0  # Self-play's wrapper reads this.
+        self._failures: list[Exception] = []
+        self._busy = Lock()  # At exit, ML-Agents waits only a second for a trainer's thread.
+
+    @staticmethod
+    def get_trainer_name() -> str:
+        return TRAINER_TYPE
+
+    def create_policy(
+        self, parsed_behavior_id: BehaviorIdentifiers, behavior_spec: BehaviorSpec
+    ) -> ActingPolicy:
+        with self._busy:
+            if not self._policies_made:
+                self._start(behavior_spec)
+            self._policies_made += 1
+            # Each team, and each resumption, explores with noise of its own.
+            seed = abs(hash((self._seed, self._step, self._policies_made)))
+            network = self.trainer_settings.network_settings
+            return ActingPolicy(self._learner.policy, behavior_spec, network, seed, self._failures)
+
+    def add_policy(self, parsed_behavior_id: BehaviorIdentifiers, policy: ActingPolicy) -> None:
+        with self._busy:
+            self._policy = self.policies[parsed_behavior_id.behavior_id] = policy
+
+    def get_policy(self, name_behavior_id: str) -> ActingPolicy | None:
+        """Self-play's wrapper asks under other names, and wants only the current weights."""
+        return self.policies.get(name_behavior_id, self._policy)
+
+    def advance(self) -> None:
+        trajectories = [
+            queue.get_nowait() for queue in self.trajectory_queues for _ in range(queue.qsize())
+        ]
+        if trajectories and not self._failures:
+            try:
+                with self._busy:
+                    self._learn_from(trajectories)
+            except Exception as error:
+                self._failures.append(error)
+                if not self.threaded:
+                    raise
+        elif self.threaded:
+            time.sleep(IDLE_SECONDS)
+
+    def end_episode(self) -> None:
+        """All episodes were cut short by a reset."""
+        self._returns.clear()
+
+    def save_model(self) -> None:
+        """After a failure, the last checkpoint is the one to keep."""
+        with self._busy:
+            if self._failures and not self.should_still_train:
+                raise self._failures[0]  # It came too late for the policy to raise it.
+            if self._saver and not self._failures:
+                self._saver.save(self._step, numbered=True)
+            self._saver = None
+
+    def _start(self, spec: BehaviorSpec) -> None:
+        config = self.trainer_settings
+        sensors = sensor_sizes(self.brain_name, spec, config.network_settings)
+        actions = int(spec.action_spec.continuous_size)
+        self._learner = PPO(self._settings, sum(sensors), actions, self._seed, default_device())
+        folder = RunFolder(Path(self.artifact_path).parent, self.brain_name)
+        step = restore(self._learner, folder, self.load, config.init_path)
+        self._step = step or 0
+        self._plan_summary()
+        self._show_settings()
+        if self.is_training:
+            saver = Saver(self._learner, folder, config, sensors)
+            saver.begin(self._step, resumed=self.load)
+            self._saver = saver
+        elif step is None:
+            log.warning("The policy is untrained. --inference needs --resume or --initialize-from.")
+
+    def _show_settings(self) -> None:
+        """Spell out what was left out, for the console, TensorBoard and configuration.yaml."""
+        written = self.trainer_settings.hyperparameters
+        for name in HYPERPARAMETER_TYPES:
+            value = getattr(self._settings, name)
+            if not isinstance(getattr(written, name), Enum):
+                setattr(written, name, list(value) if isinstance(value, tuple) else value)
+        settings = self.trainer_settings.as_dict()
+        self.stats_reporter.add_property(StatsPropertyType.HYPERPARAMETERS, settings)
+
+    def _learn_from(self, trajectories: list[Trajectory]) -> None:
+        learning = self.should_still_train
+        with hierarchical_timer("process_trajectory"):
+            for trajectory in trajectories:
+                self._step += len(trajectory.steps)
+                self._count_reward(trajectory)
+                if learning:
+                    self._experience.append(experience_of(trajectory))
+                    self._new_steps += len(trajectory.steps)
+        if self._new_steps >= self._settings.steps_per_update:
+            with hierarchical_timer("_update_policy"):
+                self._update()
+        if self._step >= self._next_summary_step:
+            self._summarize()
+        if learning and self._saver:
+            self._saver.save_if_due(self._step)
+
+    def _count_reward(self, trajectory: Trajectory) -> None:
+        self._returns[trajectory.agent_id] += sum(float(step.reward) for step in trajectory.steps)
+        if trajectory.done_reached:
+            total = self._returns.pop(trajectory.agent_id)
+            self.reward_buffer.appendleft(total)
+            report = self.stats_reporter.add_stat
+            report("Environment/Cumulative Reward", total, StatsAggregationMethod.HISTOGRAM)
+            report("Policy/Extrinsic Reward", total)
+
+    def _update(self) -> None:
+        progress = (self._step - self._new_steps) / self.get_max_steps
+        experience = Experience.join(self._experience)
+        self._experience, self._new_steps = [], 0
+        for name, value in self._learner.update(experience, progress).items():
+            self.stats_reporter.add_stat(name, value)
+        weights = self._learner.policy.get_weights()
+        for policy in self.policies.values():
+            policy.load_weights(weights)
+        for queue in self.policy_queues:
+            queue.put(self.get_policy(queue.behavior_id))
+
+    def _summarize(self) -> None:
+        reporter = self.stats_reporter
+        # Self-play's wrapper hands its rating over only at exit, which a kill never reaches.
+        if ratings := reporter.get_stats_summaries("Self-play/ELO").full_dist:
+            GlobalTrainingStatus.set_parameter_state(self.brain_name, StatusType.ELO, ratings[-1])
+        reporter.add_stat("Is Training", float(self.is_training))
+        reporter.write_stats(self._step - self._step % self.summary_freq)
+        self._plan_summary()
+
+    def _plan_summary(self) -> None:
+        self._next_summary_step = (self._step // self.summary_freq + 1) * self.summary_freq
