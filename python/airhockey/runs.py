@@ -88,6 +88,11 @@ class RunFolder:
     def contents(self) -> list[Path]:
         return [path for path in self.path.glob("*") if path.name != LOCK_NAME]
 
+    def remove_partial_files(self) -> None:
+        """Those that `write_atomically` was writing when an earlier run was killed."""
+        for path in [*self.path.glob(".*.partial"), *self.behavior.glob(".*.partial")]:
+            path.unlink()
+
     @contextmanager
     def held(self) -> Iterator[None]:
         """Keep other runs out. The system frees the lock however this process ends."""

@@ -2,12 +2,10 @@
 
 import argparse
 import json
-import os
-import shlex
-import subprocess
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from airhockey.cli.advice import command_line
 from airhockey.cli.options import add_json, add_results_dir, add_seed, seconds, whole_number
 
 if TYPE_CHECKING:
@@ -110,8 +108,6 @@ def _print_ending(console: "Console", result: "Result") -> None:
             ("Score it", ["eval", str(folder.model), "--opponent", "com"]),
             ("Play it", ["play", str(folder.model)]),
         ]
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    launcher = ["uv", "run"] * ("UV" in os.environ)
     console.out(f"Saved {folder.model}", highlight=False)
     for purpose, words in advice:
-        console.out(f"{purpose + ':':10}{join([*launcher, 'airhockey', *words])}", highlight=False)
+        console.out(f"{purpose + ':':10}{command_line(*words)}", highlight=False)

@@ -99,10 +99,15 @@ def load_config(
     name_or_path: str | Path = DEFAULT_CONFIG, overrides: Mapping[str, Any] | None = None
 ) -> TrainConfig:
     """Read a config, with `overrides` as in `with_overrides`."""
+    return TrainConfig.from_data(read_config_data(name_or_path, overrides or {}))
+
+
+def read_config_data(name_or_path: str | Path, overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """The same as plain data. The file's own errors are raised here, with their line."""
     document = Document.read(find_config(name_or_path))
     with document.placing_errors():
-        config = TrainConfig.from_data(document.data)
-    return TrainConfig.from_data(with_overrides(document.data, overrides)) if overrides else config
+        TrainConfig.from_data(document.data)
+    return with_overrides(document.data, overrides)
 
 
 def with_overrides(data: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:

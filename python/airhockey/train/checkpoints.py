@@ -9,8 +9,10 @@ from airhockey.learn.export import onnx_bytes
 from airhockey.learn.ppo import PPO
 from airhockey.runs import RunFolder
 
-# The paper compares the trained arm with that of this step, so the first model from here on stays.
+# The paper compares the trained arm with that of this step.
 EARLY_STEP = 20_000
+# The most training that a kill can cost, whatever checkpoint_interval is.
+SAVE_SECONDS = 30.0
 
 
 def save_latest(
@@ -27,12 +29,15 @@ def save_latest(
     write_atomically(folder.model, model)
 
 
-def keep_numbered(folder: RunFolder, step: int, keep: int) -> None:
-    """Copy what `save_latest` just wrote, and delete all but the last `keep` copies (0: none)."""
+def keep_numbered(folder: RunFolder, step: int, keep: int, spare_early: bool = False) -> None:
+    """Copy what `save_latest` just wrote, and keep only the last `keep` copies, or all if it is 0.
+
+    With `spare_early`, the first model from EARLY_STEP on stays too.
+    """
     for latest in (folder.model, folder.checkpoint):
         write_atomically(folder.numbered(step, latest.suffix), latest.read_bytes())
     steps = folder.saved_steps()
-    early = next((saved for saved in steps if saved >= EARLY_STEP), None)
+    early = next((saved for saved in steps if spare_early and saved >= EARLY_STEP), None)
     for old in steps[:-keep] if keep else []:
         folder.numbered(old, ".pt").unlink(missing_ok=True)
         if old != early:

@@ -41,7 +41,7 @@ def train(
     with started(config, name) as (trainer, folder), stop_requests() as stop:
         saver = Saver(trainer, folder)
         write_atomically(folder.configuration, trainer.config.to_yaml().encode())
-        saver.save(numbered=False)  # Whatever would break the last export breaks this one.
+        saver.save(numbered=False)
         console.out(_introduction(trainer, folder), highlight=False)
         try:
             with Display(console, trainer) as display:
@@ -56,10 +56,13 @@ def train(
                 scores = trainer.evaluate()
                 monitor.record(scores)
         except DivergedError as error:
-            raise DivergedError(f"{error} {_what_is_kept(saver, folder)}") from None
+            kept = f"The checkpoint and model in {folder.path} are those of step {saver.step:,}."
+            raise DivergedError(f"{error} {kept}") from None
         except OSError as error:
-            kept = _what_is_kept(saver, folder)
-            raise UserError(f"cannot go on writing: {error.strerror}. {kept}") from None
+            raise UserError(
+                f"cannot write to {folder.path}: {error.strerror}. The last checkpoint is whole, "
+                "and --resume continues from it."
+            ) from None
     return Result(folder, trainer.config.seed, trainer.step, trainer.seconds, scores, stop.signal)
 
 
@@ -76,7 +79,3 @@ def _introduction(trainer: Trainer, folder: RunFolder) -> str:
     if trainer.step >= config.behavior.max_steps:
         lines.append("The run is complete. Raise --max-steps to train it further.")
     return "\n".join(lines)
-
-
-def _what_is_kept(saver: Saver, folder: RunFolder) -> str:
-    return f"{folder.path} holds step {saver.step:,}, and --resume continues from there."

@@ -3,11 +3,8 @@
 import time
 
 from airhockey.runs import RunFolder
-from airhockey.train.checkpoints import EARLY_STEP, keep_numbered, save_latest
+from airhockey.train.checkpoints import EARLY_STEP, SAVE_SECONDS, keep_numbered, save_latest
 from airhockey.train.trainer import Trainer
-
-# The most training that a kill can cost, whatever checkpoint_interval is.
-SAVE_SECONDS = 30.0
 
 
 class Saver:
@@ -31,4 +28,5 @@ class Saver:
         save_latest(folder, trainer.learner, trainer.step, trainer.state())
         self.step, self._saved_at = trainer.step, time.monotonic()
         if numbered:
-            keep_numbered(folder, trainer.step, trainer.config.behavior.keep_checkpoints)
+            keep = trainer.config.behavior.keep_checkpoints
+            keep_numbered(folder, trainer.step, keep, spare_early=True)

@@ -20,7 +20,9 @@ def started(config: TrainConfig, name: str) -> Iterator[tuple[Trainer, RunFolder
     if wish.resume or wish.load_model:
         folder = RunFolder.to_resume(results_dir, wish.run_id, name)
         with folder.held():
-            yield _resumed(config, folder), folder
+            trainer = _resumed(config, folder)
+            folder.remove_partial_files()
+            yield trainer, folder
         return
 
     named = None if wish.run_id is None else RunFolder.named(results_dir, wish.run_id)
@@ -29,6 +31,7 @@ def started(config: TrainConfig, name: str) -> Iterator[tuple[Trainer, RunFolder
     trainer = Trainer(config)
     if source := _initial_checkpoint(config, results_dir):
         load_checkpoint(source).initialize(trainer.learner)
+    trainer.player()  # Whatever would break the last export breaks this one.
     folder = named or RunFolder.unused(results_dir, name)
     with folder.held():
         if wish.force:
