@@ -48,7 +48,7 @@ INNER_REACH = OUTER_REACH * math.cos(ELBOW_LIMIT / 2)
 # PhysX's contact settings. Each of two colliders adds its offset to the gap that counts as contact.
 CONTACT_OFFSET = 0.01
 BOUNCE_THRESHOLD = 0.01
-MAX_DEPENETRATION_SPEED = 10.0
+MAX_DEPENETRATION_SPEED = 1000.0  # No limit in effect, as is PhysX's default. Unity's is 10.
 SOLVER_ITERATIONS = 32
 
 DECISION_TIME = 0.02
