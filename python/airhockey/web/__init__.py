@@ -1,0 +1,1 @@
+"""The server and pages of `airhockey play` and `airhockey study`. Nothing here imports torch."""

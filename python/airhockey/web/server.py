@@ -1,0 +1,100 @@
+"""Serving one page, its files and its WebSocket."""
+
+import gc
+import mimetypes
+import socket
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import uvicorn
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Mount, Route, Router, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from starlette.status import WS_1013_TRY_AGAIN_LATER
+from starlette.types import ASGIApp
+from starlette.websockets import WebSocket
+
+from airhockey import spec
+from airhockey.players import Player
+from airhockey.web.access import Access, Guard
+from airhockey.web.connection import Session, converse
+from airhockey.web.levels import LEVELS
+from airhockey.web.link import Link
+from airhockey.web.match import FAR_HOME, Match
+from airhockey.web.messages import MAX_MESSAGE_BYTES
+from airhockey.web.roster import PERSON, for_new_match
+
+MAX_CONNECTIONS = 100
+
+_FOLDER = Path(__file__).parent
+_HEADERS = [
+    ("Content-Security-Policy", "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Referrer-Policy", "same-origin"),
+    ("Cache-Control", "no-cache"),
+]
+
+
+@dataclass(frozen=True)
+class Site:
+    template: str
+    values: dict[str, Any]  # for the template, besides `spec`
+    new_session: Callable[[Link], Session]
+
+
+def warm_up(opponent: Player) -> None:
+    """Load or compile the simulator now, and not in the middle of someone's first rally."""
+    for player in for_new_match(opponent), Player("com", spec.Control.COM):
+        Match(player, PERSON, "game", 0, 0, LEVELS["easy"]).step(FAR_HOME)
+
+
+def serve(site: Site, access: Access, listener: socket.socket) -> None:
+    """Until Ctrl+C."""
+    config = uvicorn.Config(
+        Guard(_application(site, access), access),
+        lifespan="off",
+        log_level="error",
+        headers=_HEADERS,
+        server_header=False,
+        proxy_headers=False,
+        ws_max_size=MAX_MESSAGE_BYTES,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=3,
+    )
+    config.load()
+    gc.freeze()  # A full collection of all that is imported would take several ticks.
+    uvicorn.Server(config).run([listener])
+
+
+def _application(site: Site, access: Access) -> ASGIApp:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_FOLDER / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    html = templates.get_template(site.template).render(spec=spec, **site.values)
+    connections: set[int] = set()
+
+    async def page(request: Request) -> Response:
+        return HTMLResponse(html)
+
+    async def table(websocket: WebSocket) -> None:
+        if len(connections) >= MAX_CONNECTIONS:
+            await websocket.accept()
+            await websocket.close(WS_1013_TRY_AGAIN_LATER, "Every table is taken.")
+            return
+        connections.add(id(websocket))
+        try:
+            await converse(websocket, site.new_session)
+        finally:
+            connections.remove(id(websocket))
+
+    # Windows may have another type in its registry, and browsers then refuse to run a module.
+    mimetypes.add_type("text/javascript", ".js")
+    files = StaticFiles(directory=_FOLDER / "static")
+    routes = [Route("/", page), WebSocketRoute("/table", table), Mount("/static", files)]
+    return Router([Mount(access.root, routes=routes)])
