@@ -35,7 +35,8 @@ class Trainer:
         seconds: time spent in the current call of `updates`.
     """
 
-    def __init__(self, config: TrainConfig) -> None:
+    def __init__(self, config: TrainConfig, rival: Player | None = None) -> None:
+        """`rival` is a model that plays wherever the opponent is `self`."""
         if config.seed < 0:
             config = replace(config, seed=secrets.randbelow(10_000))
         self.config = config
@@ -46,7 +47,8 @@ class Trainer:
         self.seconds = 0.0
         self._clock_progress = 0.0
         self._curriculum = Curriculum(config.parameters)
-        self._hockey = Hockey(config, self._curriculum.settings(config.seed), self.learner.policy)
+        settings = self._curriculum.settings(config.seed)
+        self._hockey = Hockey(config, settings, self.learner.policy, rival)
 
     @property
     def progress(self) -> float:
@@ -108,9 +110,8 @@ class Trainer:
             raise DivergedError(f"Training diverged. {error} Try a lower learning_rate.") from None
         statistics: Statistics = dict(self.learner.update(experience, progress))
         self.step += len(experience)
-        self._hockey.after_update(self.learner.policy, self.step)
 
-        finished = self._hockey.take_finished()
+        finished = self._hockey.after_update(self.step)
         returns = finished["near"]["returns"].sum(axis=1)
         if met := self._curriculum.advance(self.progress, returns.tolist()):
             reset = any(criteria.require_reset for criteria in met)
