@@ -1,6 +1,5 @@
 """The record of one trial, and files of them. docs/records.md describes the format."""
 
-import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal
@@ -15,12 +14,10 @@ from pydantic import (
 )
 
 from airhockey.errors import UserError
-from airhockey.files import write_atomically
+from airhockey.files import replacing
 from airhockey.players import Player
 from airhockey.sim.frames import Body, Frame, body_of
 from airhockey.spec import GAME_DECISIONS
-
-RECORD_FORMAT = 1
 
 TrialKind = Literal["attack", "defence", "shots", "points", "game"]
 Outcome = Literal["success", "failure", "void", "won", "lost", "drawn"]
@@ -103,30 +100,42 @@ def outcome_of(kind: TrialKind, scored: int, conceded: int, crossings: int) -> O
 
 
 def write_records(path: Path, records: Iterable[Record]) -> None:
-    lines = (record.model_dump_json(exclude_none=True) + "\n" for record in records)
-    write_atomically(path, "".join(lines).encode())
+    for _ in saving(path, records):
+        pass
+
+
+def saving(path: Path, records: Iterable[Record]) -> Iterator[Record]:
+    """Pass the records on as they are written. The file appears once all have passed."""
+    with replacing(path) as file:
+        for record in records:
+            file.write(record.model_dump_json(exclude_none=True).encode() + b"\n")
+            yield record
 
 
 def read_records(path: Path) -> Iterator[Record]:
-    with path.open("rb") as file:
-        for number, line in enumerate(file, start=1):
-            if line.strip():
-                yield _parse(line, f"{path}, line {number}")
+    """The records of a JSON Lines file."""
+    with path.open(encoding="utf-8-sig") as file:
+        try:
+            for number, line in enumerate(file, start=1):
+                if line.strip():
+                    yield parse_record(line, f"{path}, line {number}")
+        except UnicodeDecodeError:
+            raise UserError(f"{path} is not a file of trial records in UTF-8.") from None
 
 
-def _parse(line: bytes, place: str) -> Record:
+def parse_record(text: str | bytes, place: str) -> Record:
+    """`place` starts the message, if the text is not a record."""
     try:
-        content = json.loads(line)
-    except ValueError as error:
-        raise UserError(f"{place} is not a trial record in UTF-8 JSON: {error}.") from None
-    version = content.get("format") if isinstance(content, dict) else None
-    if version is None:
-        raise UserError(f"{place} is not a trial record: it has no 'format'.")
-    if version != RECORD_FORMAT:
-        raise UserError(f"{place} has record format {version}. Upgrade airhockey to open it.")
-    try:
-        return Record.model_validate(content)
+        record = Record.model_validate_json(text)
     except ValidationError as error:
-        first = error.errors()[0]
-        field = ".".join(map(str, first["loc"])) or "record"
-        raise UserError(f"{place}: {field}: {first['msg']}.") from None
+        # A later format explains any other problem.
+        problem = min(error.errors(), key=lambda problem: problem["loc"] != ("format",))
+        field, value = ".".join(map(str, problem["loc"])), problem["input"]
+        if field == "format" and isinstance(value, int):
+            raise UserError(f"{place} has record format {value}. Upgrade airhockey.") from None
+        cause = f"{field}: {problem['msg']}" if field else problem["msg"]
+    else:
+        if "format" in record.model_fields_set:
+            return record
+        cause = "It has no 'format'"
+    raise UserError(f"{place} is not a trial record (one JSON object to a line). {cause}.")

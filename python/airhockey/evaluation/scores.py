@@ -9,6 +9,19 @@ from typing import Any
 
 from airhockey.evaluation.records import Record
 
+# Each measure's heading, kind of trial and outcome.
+MEASURES = (
+    ("Attack scored", "attack", "success"),
+    ("Defence held", "defence", "success"),
+    ("Shots saved", "shots", "success"),
+    ("Points won", "points", "won"),
+    ("Points lost", "points", "lost"),
+    ("Points drawn", "points", "drawn"),
+    ("Games won", "game", "won"),
+    ("Games lost", "game", "lost"),
+    ("Games drawn", "game", "drawn"),
+)
+
 _Z = NormalDist().inv_cdf(0.975)
 
 
@@ -79,10 +92,6 @@ class Scores:
                 }
         for key, tally in ("points", self.points), ("games", self.game):
             if tally.trials:
-                outcomes = ("won", "lost", "drawn")
-                result[key] = {
-                    "trials": tally.trials,
-                    **{outcome: tally.counts[outcome] for outcome in outcomes},
-                    "ci95": {outcome: tally.interval(outcome) for outcome in outcomes},
-                }
-        return result | {"action_change": self.action_change}
+                counts = {outcome: tally.counts[outcome] for outcome in ("won", "lost", "drawn")}
+                result[key] = {"trials": tally.trials, **counts}
+        return result

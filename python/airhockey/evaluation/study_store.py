@@ -13,7 +13,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from airhockey.errors import UserError
-from airhockey.evaluation.records import Record, _parse
+from airhockey.evaluation.records import Record, parse_record
 
 STUDY_FORMAT = 1
 MAX_NAME_LENGTH = 60
@@ -185,7 +185,7 @@ class StudyStore:
                 {"id": participant and participant.id},
             ).fetchall()
         for owner, position, text in rows:
-            yield _parse(text.encode(), f"{self.path}, participant {owner}, trial {position}")
+            yield parse_record(text, f"{self.path}, participant {owner}, trial {position}")
 
     def delete(self, participant: Participant) -> None:
         """Remove a participant and their trials, and overwrite the bytes that held them."""

@@ -3,28 +3,17 @@
 from collections.abc import Sequence
 
 from rich import box
+from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from airhockey.evaluation.scores import Scores, Tally
-
-# Each measure's heading, kind of trial and outcome.
-MEASURES = (
-    ("Attack scored", "attack", "success"),
-    ("Defence held", "defence", "success"),
-    ("Shots saved", "shots", "success"),
-    ("Points won", "points", "won"),
-    ("Points lost", "points", "lost"),
-    ("Points drawn", "points", "drawn"),
-    ("Games won", "game", "won"),
-    ("Games lost", "game", "lost"),
-    ("Games drawn", "game", "drawn"),
-)
+from airhockey.evaluation.matches import Match
+from airhockey.evaluation.scores import MEASURES, Scores, Tally
 
 
 def scores_table(scores: Scores, title: str) -> Table:
     """One player against one opponent, with a row for each measure."""
-    table = _table(title, ["Measure"], ["Count", "Void", "Rate", "95% interval"])
+    table = plain_table(title, ["Measure"], ["Count", "Void", "Rate", "95% interval"])
     for heading, kind, outcome in MEASURES:
         tally: Tally = getattr(scores, kind)
         if tally.trials:
@@ -36,25 +25,40 @@ def scores_table(scores: Scores, title: str) -> Table:
     return table
 
 
-def matches_table(matches: Sequence[tuple[str, str, Scores]], title: str) -> Table:
-    """A row for each (player, opponent, scores), all of which played the same kinds of trial."""
-    measures = [m for m in MEASURES if m[2] != "drawn" and getattr(matches[0][2], m[1]).trials]
+def print_matches(matches: Sequence[Match], conditions: str) -> None:
+    """One table with a row for each match, if there are several and that fits the terminal."""
+    console = Console()
+    overview = _overview(matches, f"Results ({conditions})")
+    width = console.measure(overview, options=console.options.update_width(10_000)).maximum
+    if len(matches) > 1 and width <= console.width:
+        console.print(overview)
+        return
+    for match in matches:
+        title = f"{match.player.name} against {match.opponent_name} ({conditions})"
+        console.print(scores_table(match.scores, title))
+
+
+def _overview(matches: Sequence[Match], title: str) -> Table:
+    played = matches[0].scores
+    measures = [m for m in MEASURES if m[2] != "drawn" and getattr(played, m[1]).trials]
     headings = [heading.replace(" ", "\n") for heading, _, _ in measures]
-    table = _table(title, ["Player", "Against"], [*headings, "Action\nchange"])
-    for player, opponent, scores in matches:
+    table = plain_table(title, ["Player", "Against"], [*headings, "Action\nchange"])
+    for match in matches:
         cells = []
         for _, kind, outcome in measures:
-            tally: Tally = getattr(scores, kind)
+            tally: Tally = getattr(match.scores, kind)
             void = f"\n{tally.counts['void']} void" if tally.counts["void"] else ""
             interval = (f"\n{_interval(tally, outcome)}{void}", "dim")
             cells.append(Text.assemble(_rate(tally, outcome), interval))
-        change = "-" if scores.action_change is None else f"{scores.action_change:.3f}"
-        table.add_row(Text(player), Text(opponent), *cells, change)
-    table.caption = "Under each rate: its Wilson 95% interval"
+        change = match.scores.action_change
+        names = Text(match.player.name), Text(match.opponent_name)
+        table.add_row(*names, *cells, "-" if change is None else f"{change:.3f}")
+    sizes = ", ".join(dict.fromkeys(f"{getattr(played, m[1]).trials} {m[1]}" for m in measures))
+    table.caption = f"Trials in each row: {sizes}.\nUnder each rate: its Wilson 95% interval."
     return table
 
 
-def _table(title: str, labels: Sequence[str], figures: Sequence[str]) -> Table:
+def plain_table(title: str, labels: Sequence[str], figures: Sequence[str]) -> Table:
     table = Table(title=Text(title), box=box.SIMPLE_HEAD, collapse_padding=True)
     for label in labels:
         table.add_column(label, overflow="fold")

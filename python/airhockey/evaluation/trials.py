@@ -1,22 +1,31 @@
-"""Playing seeded trials, many tables at a time."""
+"""Seeded trials, played into records and scores."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, Literal
 
 import numpy as np
 
+from airhockey.errors import UserError, suggest
 from airhockey.evaluation.records import Contestant, Record, Source, TrialKind, outcome_of
 from airhockey.evaluation.scores import Scores
-from airhockey.players import Player, load_player
-from airhockey.settings import GameSettings
-from airhockey.sim.frames import frames_of
-from airhockey.sim.game import FAR, NEAR, Game, PhysicsEngine, Restart
-from airhockey.spec import REWARD_NAMES, Ending
+from airhockey.evaluation.series import Series, batches, play_batch
+from airhockey.players import Player
+from airhockey.settings import SETTING_NAMES, GameSettings
+from airhockey.sim.game import PhysicsEngine
+from airhockey.spec import REWARD_NAMES
 
 TRIAL_KINDS: tuple[TrialKind, ...] = ("attack", "defence", "shots", "points")
+# The other settings choose the trial and the opponent, or matter only to training.
+TRIAL_SETTINGS = tuple(
+    name
+    for name in SETTING_NAMES
+    if not name.startswith(("opponent_", "trial_", "reward_", "evaluation_"))
+)
 Engine = Literal["simulator", "physx"]
 
 _TABLES = 2048
+_LARGE_TABLES = 128  # A PhysX scene, or the frames of a whole game, takes about a megabyte.
 _ACTION_CHANGE = REWARD_NAMES.index("action_change")
 
 
@@ -29,51 +38,55 @@ def evaluate(
     kinds: Sequence[TrialKind] = TRIAL_KINDS,
     **options: Any,
 ) -> Scores:
-    """Score `trials` trials of each kind. The options are those of `play_trials`."""
-    return Scores(
-        record
-        for kind in kinds
-        for record in play_trials(player, opponent, kind, trials, seed, **options)
-    )
-
-
-def trial_parameters(kind: TrialKind, seed: int) -> dict[str, float]:
-    """The game settings that make episode n the trial numbered n, here and in a build."""
-    return {f"trial_{kind}": 1, "evaluation_seed": seed, "reward_action_change": 1}
+    """Score `trials` trials of each kind. The options are those of `play_series`."""
+    series = [Series.of(player, opponent, kind, trials) for kind in kinds]
+    return Scores(play_series(series, seed, **options))
 
 
 def play_trials(
-    player: Player,
-    opponent: Player,
-    kind: TrialKind,
-    trials: int,
+    player: Player, opponent: Player, kind: TrialKind, trials: int, seed: int = 0, **options: Any
+) -> Iterator[Record]:
+    """The records of trials 0, 1, 2 and so on. The options are those of `play_series`."""
+    return play_series([Series.of(player, opponent, kind, trials)], seed, **options)
+
+
+def play_series(
+    series: Sequence[Series],
     seed: int = 0,
     *,
     engine: Engine = "simulator",
     settings: Mapping[str, float] | None = None,
     frames: bool = False,
 ) -> Iterator[Record]:
-    """The records of trials 0, 1, 2 and so on. `settings` changes the game from the standard."""
-    settings = dict(settings or {})
-    game_settings = GameSettings.from_parameters(settings | trial_parameters(kind, seed))
-    if kind == "shots":
-        opponent = load_player("none")
-    contestants = Contestant.of(player), Contestant.of(opponent)
-    for first in range(0, trials, _TABLES):
-        game = Game(
-            min(_TABLES, trials - first),
-            game_settings,
-            near=player.control,
-            far=opponent.control,
-            restart=Restart.NEVER,
-            first_episode=first,
-            engine=_physics(engine),
-        )
-        traces = _play_out(game, player, opponent, frames)
-        for result, trace in zip(game.results, traces, strict=True):
-            yield record_of(
-                result, engine, kind, seed, *contestants, settings=settings, frames=trace
-            )
+    """The records of each series in turn. `settings` changes the game from the standard."""
+    changed = changed_settings(settings or {})
+    games = {
+        kind: GameSettings.from_parameters(changed | trial_parameters(kind, seed))
+        for kind in {whole.kind for whole in series}
+    }
+    large = engine == "physx" or (frames and "game" in games)
+    for batch in batches(series, _LARGE_TABLES if large else _TABLES):
+        played = play_batch(batch, games, _physics(engine), frames)
+        for part in batch:
+            contestants = Contestant.of(part.player), Contestant.of(part.opponent)
+            for result, trace in islice(played, len(part.numbers)):
+                yield record_of(
+                    result, engine, part.kind, seed, *contestants, settings=changed, frames=trace
+                )
+
+
+def changed_settings(settings: Mapping[str, float]) -> dict[str, float]:
+    """Those that differ from the standard game."""
+    for name in settings:
+        if name not in TRIAL_SETTINGS:
+            raise UserError(f"Trials have no setting '{name}'. {suggest(name, TRIAL_SETTINGS)}")
+    standard = GameSettings()
+    return {name: value for name, value in settings.items() if value != getattr(standard, name)}
+
+
+def trial_parameters(kind: TrialKind, seed: int) -> dict[str, float]:
+    """The game settings that make episode n the trial numbered n, here and in a build."""
+    return {f"trial_{kind}": 1, "evaluation_seed": seed, "reward_action_change": 1}
 
 
 def record_of(
@@ -113,22 +126,3 @@ def _physics(engine: Engine) -> PhysicsEngine | None:
     from airhockey.physx.engine import PhysXEngine
 
     return PhysXEngine()
-
-
-def _play_out(game: Game, player: Player, opponent: Player, frames: bool) -> Iterator[list]:
-    """Play until every table has ended. Returns each table's frames, if they are wanted."""
-    endings = game.tables["ending"]
-    playing = np.arange(len(endings))
-    steps = [(playing, frames_of(game.tables))]
-    while len(playing):
-        player.act(game, NEAR)
-        opponent.act(game, FAR)
-        game.step()
-        if frames:
-            steps.append((playing, frames_of(game.tables)[playing]))
-        playing = np.flatnonzero(endings == Ending.PLAYING)
-    if not frames:
-        return ([] for _ in endings)
-    owners, rows = (np.concatenate(part) for part in zip(*steps, strict=True))
-    by_table = rows[np.argsort(owners, kind="stable")]
-    return (trace.tolist() for trace in np.split(by_table, np.bincount(owners).cumsum()[:-1]))

@@ -2,6 +2,7 @@
 
 import hashlib
 import runpy
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,13 @@ _BODIES = {"arm": Control.ARM, "mallet": Control.POINTER}
 def custom_player(path: Path, class_name: str) -> Player:
     """Errors in the user's code keep their tracebacks."""
     name = f"{path.as_posix()}:{class_name}"
-    player_class = runpy.run_path(str(path)).get(class_name)
+    # As under `python file.py`, the file can import its neighbours.
+    if str(path.parent.resolve()) not in sys.path:
+        sys.path.append(str(path.parent.resolve()))
+    try:
+        player_class = runpy.run_path(str(path)).get(class_name)
+    except SyntaxError as error:
+        raise UserError(f"{path} is not valid Python: {error}") from None
     if not callable(getattr(player_class, "act", None)):
         raise UserError(f"{path} has no class {class_name} with an act(observations, served).")
     assert player_class is not None

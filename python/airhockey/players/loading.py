@@ -25,7 +25,7 @@ def load_player(player: str | os.PathLike[str]) -> Player:
         return Player(str(player), SCRIPTED[str(player)])
     file, _, class_name = str(player).rpartition(":")
     if file.endswith(".py"):
-        return custom_player(_existing(Path(file)), class_name)
+        return custom_player(_existing(Path(file).expanduser()), class_name)
     name = str(player) if player in SHIPPED_MODELS else Path(player).as_posix()
     return model_player(name, model_path(player).read_bytes())
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from airhockey.spec import Control, Ending
+from airhockey.spec import ACTION_SIZE, OBSERVATION_SIZE, Control, Ending
 
 if TYPE_CHECKING:
     from airhockey.sim.game import Game
@@ -19,7 +19,7 @@ class Player:
     Attributes:
         policy: observations [n, 22] to actions [n, 2], with no memory.
         controller: the same, with a second argument that marks tables just served. It always
-            gets every table, in order, so it can keep memory by row.
+            gets all its seats, in one order, so it can keep memory by row.
         sha256: of the file that defines the player, to tell players of one name apart.
     """
 
@@ -29,14 +29,25 @@ class Player:
     controller: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
     sha256: str | None = None
 
+    @property
+    def scripted(self) -> bool:
+        return self.policy is None and self.controller is None
+
     def act(self, game: "Game", side: int) -> None:
         """Write this player's actions for one side (`NEAR` or `FAR`) of every table."""
+        seats = np.arange(len(game.tables))
+        if self.policy is not None:
+            seats = seats[game.tables["far" if side else "near"]["control"] == self.control]
+        self.act_in(game, side * len(game.tables) + seats, game.tables["ending"] == Ending.PLAYING)
+
+    def act_in(self, game: "Game", seats: np.ndarray, playing: np.ndarray) -> None:
+        """Write the actions for some seats, which count all the near sides and then the far."""
+        observations = game.observations.reshape(-1, OBSERVATION_SIZE)
+        actions = game.actions.reshape(-1, ACTION_SIZE)
         if self.controller is not None:
-            served = game.tables["rally_decisions"] == 0
-            game.actions[side] = self.controller(game.observations[side].copy(), served)
+            served = game.tables["rally_decisions"].take(seats, mode="wrap") == 0
+            actions[seats] = self.controller(observations.take(seats, axis=0), served)
         elif self.policy is not None:
-            tables = game.tables
-            seated = tables["far" if side else "near"]["control"] == self.control
-            playing = np.flatnonzero(seated & (tables["ending"] == Ending.PLAYING))
-            if len(playing):
-                game.actions[side, playing] = self.policy(game.observations[side, playing])
+            seats = seats[playing.take(seats, mode="wrap")]
+            if len(seats):
+                actions[seats] = self.policy(observations.take(seats, axis=0))

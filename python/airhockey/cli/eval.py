@@ -1,0 +1,105 @@
+"""`airhockey eval`: score players on seeded trials and games."""
+
+import argparse
+import json
+import sys
+from contextlib import redirect_stdout
+from typing import TYPE_CHECKING
+
+from airhockey.cli.options import whole_number
+from airhockey.cli.trials import (
+    MAX_TRIALS,
+    PLAYER_HELP,
+    add_trial_options,
+    describe_conditions,
+    play,
+)
+from airhockey.errors import UserError
+
+if TYPE_CHECKING:
+    from airhockey.evaluation.matches import Match, Schedule
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "players",
+        nargs="*",
+        metavar="PLAYER",
+        help=f"{PLAYER_HELP}. With none, print the paper's results table for the shipped models",
+    )
+    parser.add_argument(
+        "--opponent",
+        nargs="+",
+        action="extend",
+        metavar="PLAYER",
+        help="one or more players, or self (default: com)",
+    )
+    parser.add_argument(
+        "--trials",
+        type=whole_number(0, MAX_TRIALS),
+        default=500,
+        metavar="N",
+        help="trials of each kind (default: 500)",
+    )
+    parser.add_argument(
+        "--kinds",
+        nargs="+",
+        choices=["attack", "defence", "shots", "points"],
+        metavar="KIND",
+        help="some of attack, defence, shots and points (default: all)",
+    )
+    parser.add_argument(
+        "--games",
+        type=whole_number(0, MAX_TRIALS),
+        default=0,
+        metavar="N",
+        help="also play N games to 7",
+    )
+    add_trial_options(parser)
+    parser.add_argument("--env", metavar="BUILD", help="play inside a Unity build")
+
+
+def run(args: argparse.Namespace) -> None:
+    from airhockey.evaluation.table import print_matches
+
+    if args.opponent and not args.players:
+        raise UserError("Name the PLAYER first, as in: airhockey eval champion --opponent com")
+    if args.env and args.engine != "simulator":
+        raise UserError("A build has its own physics, so --env does not go with --engine.")
+    if not args.trials and not args.games:
+        raise UserError("There is nothing to play: give --trials or --games above 0.")
+    # A user's own player may print, and standard output is for the results alone.
+    with redirect_stdout(sys.stderr):
+        schedule = _schedule(args)
+        schedule.score(play(schedule.series, args, args.env))
+    several = len(args.players) != 1 or len(args.opponent or []) > 1
+    if args.json:
+        _print_json(schedule.matches, several)
+    else:
+        print_matches(schedule.matches, describe_conditions(args, args.env))
+
+
+def _schedule(args: argparse.Namespace) -> "Schedule":
+    from airhockey.evaluation.matches import Schedule, floor_pairs, pairs_of
+    from airhockey.evaluation.trials import TRIAL_KINDS
+    from airhockey.players.loading import SHIPPED_MODELS
+
+    if args.players:
+        pairs, kinds = pairs_of(args.players, args.opponent or ["com"]), TRIAL_KINDS
+    else:
+        pairs = pairs_of(list(SHIPPED_MODELS), ["self", "com"]) + floor_pairs()
+        kinds = ("attack", "defence")
+    return Schedule(pairs, dict.fromkeys(args.kinds or kinds, args.trials) | {"game": args.games})
+
+
+def _print_json(matches: list["Match"], several: bool) -> None:
+    named = [
+        {
+            "player": match.player.name,
+            "opponent": match.opponent_name,
+            **match.scores.as_json(),
+            "action_change": match.scores.action_change,
+        }
+        for match in matches
+    ]
+    print(json.dumps({"matches": named} if several else matches[0].scores.as_json(), indent=2))
