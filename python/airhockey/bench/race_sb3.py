@@ -1,0 +1,52 @@
+"""Time to win 80% of points against COM, against Stable-Baselines3 with the same rewards."""
+
+from dataclasses import replace
+from statistics import median
+from typing import Any
+
+import numpy as np
+
+from airhockey.bench.figure import Figure
+from airhockey.bench.race import Race, default_config, goal_and_seeds, our_race
+from airhockey.bench.sb3 import sb3_ppo
+from airhockey.players import Player
+
+# The peer is stopped at this many times our median.
+LIMIT = 4.2
+# The peer has all the tuning of our default config, but for these.
+PEER_CHANGES: dict[str, Any] = {}
+
+
+def run(quick: bool) -> list[Figure]:
+    goal, seeds = goal_and_seeds(quick)
+    ours = [our_race(goal, seed) for seed in seeds]
+    our_seconds = median(race.seconds for race in ours)
+    theirs = [peer_race(goal, seed, LIMIT * our_seconds) for seed in seeds]
+    middle = sorted(theirs, key=lambda race: race.seconds)[len(theirs) // 2]
+    bound = "" if middle.finished else ", at most"
+    return [
+        *(
+            Figure(f"{name}, seed {seed}, {race.outcome()}", race.seconds, "s")
+            for name, races in (("airhockey", ours), ("Stable-Baselines3", theirs))
+            for seed, race in zip(seeds, races, strict=True)
+        ),
+        Figure(f"our median over theirs{bound}", our_seconds / middle.seconds, "x", "at most 0.25"),
+    ]
+
+
+def peer_race(goal: float, seed: int, limit: float) -> Race:
+    config = default_config(seed)
+    model = sb3_ppo(replace(config, ppo=replace(config.ppo, **PEER_CHANGES)))
+    normalizer = model.get_vec_normalize_env()
+
+    def act(observations: np.ndarray) -> np.ndarray:
+        inputs = normalizer.normalize_obs(observations) if normalizer else observations
+        return model.predict(inputs, deterministic=True)[0]
+
+    def go_on(variables: dict[str, Any], _: object) -> bool:
+        after_update = variables["n_steps"] == 0
+        return not (after_update and race.is_over(lambda: Player("sb3", policy=act)))
+
+    race = Race(goal, limit)
+    model.learn(config.behavior.max_steps, callback=go_on)
+    return race
