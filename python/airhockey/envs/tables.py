@@ -67,7 +67,7 @@ class Tables:
         self.game.step()
 
     def render(self, index: int) -> np.ndarray:
-        from airhockey.sim.drawing import draw_table
+        from airhockey.drawing import draw_table
 
         table = self.game.tables[index : index + 1]
         bodies = [body_of(table[side]["control"][0]) for side in ("near", "far")]

@@ -44,6 +44,9 @@ class AirHockeyVectorEnv(VectorEnv):
         self.single_action_space = self._tables.action_space
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
+        # Views, made once: picking a field out of records costs more than reading it.
+        near, far = self._tables.game.results["near"], self._tables.game.results["far"]
+        self._scored, self._conceded, self._returns = near["score"], far["score"], near["returns"]
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -78,17 +81,15 @@ class AirHockeyVectorEnv(VectorEnv):
         (rows,) = ended.nonzero()
         if not len(rows):
             return {}
-        game = self._tables.game
-        near, far = game.results["near"], game.results["far"]
         goals = np.zeros(self.num_envs, np.int64)
-        goals[rows] = near["score"][rows] - far["score"][rows]
-        returns = np.zeros((len(REWARD_NAMES), self.num_envs), np.float32)
-        returns[:, rows] = near["returns"][rows].T
-        terms = dict(zip(REWARD_NAMES, returns, strict=True)) | dict.fromkeys(_TERM_MASKS, ended)
+        goals[rows] = self._scored[rows] - self._conceded[rows]
+        returns = np.zeros((self.num_envs, len(REWARD_NAMES)), np.float32)
+        returns[rows] = self._returns[rows]
+        terms = dict(zip(REWARD_NAMES, returns.T, strict=True)) | dict.fromkeys(_TERM_MASKS, ended)
         info = {"goals": goals, "_goals": ended, "reward_terms": terms, "_reward_terms": ended}
         if not self._same_step:
             return info
         final = np.full(self.num_envs, None)
-        last = game.final_observations[NEAR, rows, : self._tables.width]
+        last = self._tables.game.final_observations[NEAR, rows, : self._tables.width]
         final[rows] = np.fromiter(last, object, len(rows))
         return {"final_obs": final, "_final_obs": ended, "final_info": info, "_final_info": ended}

@@ -1,5 +1,8 @@
 """PhysX in place of the simulator's physics step, under the same rules."""
 
+from collections import defaultdict
+from typing import Any
+
 import numpy as np
 
 from airhockey.physx import scene as parts
@@ -12,78 +15,99 @@ _ARM, _FREE, _ABSENT = range(3)
 
 # A table's row of motion: four numbers each for the puck, the near side and the far side.
 _MOTION = 12
-# Its row of orders: two numbers for each side, then all that fixes how its scene is built.
+# Its row of orders: two numbers for each side, then all that fixes how its bodies are built.
 _ORDERS = 8
+
+# As in Unity's training scene. A scene for each table would be slower.
+_TABLES_PER_SCENE = 16
+_SPACING = 2.0
 
 
 class PhysXEngine:
-    """A `sim.game.PhysicsEngine` for one `Game`. Each table is a PhysX scene of its own.
+    """A `sim.game.PhysicsEngine` for one `Game`.
 
-    PhysX keeps the state, as it does in Unity. A body is put somewhere else only when the rules
-    have moved it, as a serve does.
+    PhysX keeps the state, as it does in Unity: only the puck is written back, when the rules have
+    confined it. A table's bodies are built for one rally, so finished tables cost nothing.
     """
 
     def __init__(self) -> None:
-        self._scenes: dict[int, _Scene] = {}
+        self._scenes: dict[int, Any] = defaultdict(parts.create_scene)
+        self._rallies: dict[int, _Rally] = {}
 
     def advance(self, tables: np.ndarray, moving: np.ndarray) -> None:
-        motion, orders = _read(tables, moving)
-        moved = []
-        for index, before, order in zip(
-            moving.tolist(), motion.tolist(), orders.tolist(), strict=True
-        ):
-            scene, build = self._scenes.get(index), order[4:]
-            if scene is None or scene.build != build:
-                scene = self._scenes[index] = _Scene(build)
-            moved.append(scene.step(before, order))
+        indices, rallies = moving.tolist(), self._rallies
+        motions, orders = _read(tables, moving)
+        for index in rallies.keys() - indices:
+            rallies.pop(index).remove()
+        for index, motion, order in zip(indices, motions.tolist(), orders.tolist(), strict=True):
+            if index in rallies and not rallies[index].goes_on(motion, order[4:]):
+                rallies.pop(index).remove()
+            if index not in rallies:
+                scene, level = divmod(index, _TABLES_PER_SCENE)
+                rallies[index] = _Rally(self._scenes[scene], level * _SPACING, motion, order[4:])
+            rallies[index].prepare(motion, order)
+        for scene in {index // _TABLES_PER_SCENE for index in indices}:
+            self._scenes[scene].step()
+        moved = [rallies[index].read() for index in indices]
         _write(tables, moving, np.array(moved, np.float64).reshape(-1, _MOTION))
 
 
-class _Scene:
-    def __init__(self, build: list[float]) -> None:
-        near, far, restitution_scale, drive_scale = self.build = build
-        self._scene = parts.create_scene()
-        parts.add_rails(self._scene, restitution_scale)
-        self._puck = parts.add_puck(self._scene, restitution_scale)
+class _Rally:
+    """One table's bodies."""
+
+    def __init__(self, scene: Any, z: float, motion: list[float], build: list[float]) -> None:
+        near, far, restitution_scale, drive_scale = self._build = build
+        self._scene, self._z = scene, z
+        self._rails = parts.add_rails(scene, z, restitution_scale)
+        self._puck = parts.add_puck(scene, restitution_scale)
         # Each body comes with its first column in the motion, and in the orders.
         self._arms, self._mallets = [], []
-        for facing, body, columns in (1, near, (4, 0)), (-1, far, (8, 2)):
+        for facing, body, column, order in (1, near, 4, 0), (-1, far, 8, 2):
+            place, speeds = motion[column : column + 2], motion[column + 2 : column + 4]
             if body == _ARM:
-                arm = parts.add_arm(self._scene, facing, restitution_scale, drive_scale)
-                self._arms.append((arm, *columns))
+                arm = parts.add_arm(scene, z, facing, restitution_scale, drive_scale)
+                arm.set_qpos(place)
+                arm.set_qvel(speeds)
+                self._arms.append((arm, column, order))
             elif body == _FREE:
-                mallet = parts.add_free_mallet(self._scene, restitution_scale)
-                self._mallets.append((mallet, *columns))
-        self._motion = [np.nan] * _MOTION
+                mallet = parts.FreeMallet(scene, place[0], place[1], z, restitution_scale)
+                self._mallets.append((mallet, column, order))
+        self._place_puck(motion)
+        self._motion = motion
 
-    def step(self, motion: list[float], orders: list[float]) -> list[float]:
-        """Turns `motion` from the state before one physics step into the state after it."""
+    def goes_on(self, motion: list[float], build: list[float]) -> bool:
+        """Whether the mallets are where PhysX left them. After a serve they are not."""
+        return motion[4:] == self._motion[4:] and build == self._build
+
+    def prepare(self, motion: list[float], orders: list[float]) -> None:
         if motion != self._motion:
-            self._place(motion)
+            self._place_puck(motion)
         for arm, _, order in self._arms:
             arm.set_drive_velocity_target(orders[order : order + 2])
         for mallet, column, order in self._mallets:
             motion[column : column + 2] = target = orders[order : order + 2]
-            mallet.set_root_pose(parts.Pose((*target, 0.0)))
-        self._scene.step()
+            mallet.move_to(*target)
+        self._motion = motion
+
+    def read(self) -> list[float]:
+        """The motion after the scene's step."""
+        motion = self._motion
         motion[0], motion[1], _ = self._puck.pose.p.tolist()
         motion[2], motion[3], _ = self._puck.velocity.tolist()
         for arm, column, _ in self._arms:
             motion[column : column + 4] = arm.get_qpos().tolist() + arm.get_qvel().tolist()
-        self._motion = motion
         return motion
 
-    def _place(self, motion: list[float]) -> None:
-        if motion[4:] != self._motion[4:]:
-            # SAPIEN cannot teleport a kinematic link, so it takes a spare step to get there.
-            for mallet, column, _ in self._mallets:
-                mallet.set_root_pose(parts.Pose((*motion[column : column + 2], 0.0)))
-            if self._mallets:
-                self._scene.step()
-            for arm, column, _ in self._arms:
-                arm.set_qpos(motion[column : column + 2])
-                arm.set_qvel(motion[column + 2 : column + 4])
-        self._puck.set_pose(parts.Pose((motion[0], motion[1], 0.0)))
+    def remove(self) -> None:
+        self._scene.remove_actor(self._rails)
+        self._scene.remove_actor(self._puck)
+        for arm, _, _ in self._arms:
+            self._scene.remove_articulation(arm)
+        for mallet, _, _ in self._mallets:
+            self._scene.remove_kinematic_articulation(mallet.body)
+
+    def _place_puck(self, motion: list[float]) -> None:
+        self._puck.set_pose(parts.Pose((motion[0], motion[1], self._z)))
         self._puck.set_velocity((motion[2], motion[3], 0.0))
 
 

@@ -1,4 +1,7 @@
-"""One table built in PhysX through SAPIEN, body for body as the Unity prefab has it."""
+"""A table's bodies in PhysX, through SAPIEN, each as the Unity prefab has it.
+
+A table lies in the xy plane, at some height z: stacked tables keep all of float32's precision.
+"""
 
 import math
 import warnings
@@ -35,7 +38,10 @@ _RAIL_THICKNESS = 1.0
 @cache
 def _physx() -> Any:
     """SAPIEN allows one engine in a process. These tolerances are PhysX's own, and Unity's."""
-    return sapien.Engine(thread_count=0, tolerance_length=1.0, tolerance_speed=10.0)
+    engine = sapien.Engine(thread_count=0, tolerance_length=1.0, tolerance_speed=10.0)
+    # SAPIEN removes a kinematic link twice, and logs PhysX's harmless refusal as critical.
+    engine.set_log_level("off")
+    return engine
 
 
 @cache
@@ -57,23 +63,23 @@ def create_scene() -> Any:
     return scene
 
 
-def add_rails(scene: Any, restitution_scale: float) -> None:
+def add_rails(scene: Any, z: float, restitution_scale: float) -> Any:
     """An end rail is a capsule, whose round end is the post. A seam there would bend bounces."""
     material = _material(spec.RAIL_RESTITUTION * restitution_scale)
     builder = scene.create_actor_builder().set_collision_groups(*_OBSTACLE)
     half_rail = (spec.HALF_WIDTH - spec.GOAL_HALF_WIDTH) / 2
     for across in (-1, 1):
         builder.add_box_collision(
-            Pose((0.0, across * (spec.HALF_WIDTH + _RAIL_THICKNESS / 2), 0.0)),
+            Pose((0.0, across * (spec.HALF_WIDTH + _RAIL_THICKNESS / 2), z)),
             (spec.HALF_LENGTH + _RAIL_THICKNESS, _RAIL_THICKNESS / 2, _RAIL_THICKNESS / 2),
             material,
         )
         for along in (-1, 1):
-            centre = (along * spec.POST_X, across * (spec.POST_Y + half_rail), 0.0)
+            centre = (along * spec.POST_X, across * (spec.POST_Y + half_rail), z)
             builder.add_capsule_collision(
                 Pose(centre, _X_ACROSS), spec.POST_RADIUS, half_rail, material
             )
-    builder.build_static()
+    return builder.build_static()
 
 
 def add_puck(scene: Any, restitution_scale: float) -> Any:
@@ -87,7 +93,7 @@ def add_puck(scene: Any, restitution_scale: float) -> Any:
     return puck
 
 
-def add_arm(scene: Any, facing: int, restitution_scale: float, drive_scale: float) -> Any:
+def add_arm(scene: Any, z: float, facing: int, restitution_scale: float, drive_scale: float) -> Any:
     builder = scene.create_articulation_builder()
     link = builder.create_link_builder()
     inertia = spec.LINK_MASS * spec.LINK_LENGTH**2 / 12
@@ -99,10 +105,10 @@ def add_arm(scene: Any, facing: int, restitution_scale: float, drive_scale: floa
         )
         middle = Pose((spec.LINK_LENGTH / 2, 0.0, 0.0))
         link.set_mass_and_inertia(spec.LINK_MASS, middle, (inertia,) * 3)
-    _add_mallet_head(link, spec.LINK_LENGTH, restitution_scale)
+    _add_mallet_head(link, (spec.LINK_LENGTH, 0.0, 0.0), restitution_scale)
 
     arm = builder.build(fix_root_link=True)
-    arm.set_root_pose(Pose((-facing * spec.HALF_LENGTH, 0.0, 0.0), _FACING[facing]))
+    arm.set_root_pose(Pose((-facing * spec.HALF_LENGTH, 0.0, z), _FACING[facing]))
     for joint in arm.get_active_joints():
         joint.set_drive_property(0.0, spec.DRIVE_DAMPING * drive_scale)
     for body in arm.get_links():
@@ -110,21 +116,31 @@ def add_arm(scene: Any, facing: int, restitution_scale: float, drive_scale: floa
     return arm
 
 
-def add_free_mallet(scene: Any, restitution_scale: float) -> Any:
-    """A kinematic body that moves, during the next step, to where `set_root_pose` says.
+class FreeMallet:
+    """A kinematic body.
 
     SAPIEN sets PhysX's kinematic target (Unity's `MovePosition`) only for the child links of a
-    kinematic articulation, so the mallet is one, fixed to an empty root.
+    kinematic articulation, so this is one, fixed to an empty root. Links always begin at the
+    origin, so the collider is offset to the mallet's first place.
     """
-    builder = scene.create_articulation_builder()
-    link = builder.create_link_builder(builder.create_link_builder())
-    link.set_joint_properties("fixed", [])
-    _add_mallet_head(link, 0.0, restitution_scale)
-    return builder.build_kinematic()
+
+    def __init__(self, scene: Any, x: float, y: float, z: float, restitution_scale: float) -> None:
+        builder = scene.create_articulation_builder()
+        link = builder.create_link_builder(builder.create_link_builder())
+        link.set_joint_properties("fixed", [])
+        _add_mallet_head(link, (x, y, z), restitution_scale)
+        self.body = builder.build_kinematic()
+        self._first = self._place = x, y
+
+    def move_to(self, x: float, y: float) -> None:
+        """Go there during the next step."""
+        if (x, y) != self._place:
+            self._place = x, y
+            self.body.set_root_pose(Pose((x - self._first[0], y - self._first[1], 0.0)))
 
 
-def _add_mallet_head(link: Any, offset: float, restitution_scale: float) -> None:
+def _add_mallet_head(link: Any, offset: tuple[float, ...], restitution_scale: float) -> None:
     # PhysX averages the restitutions of two bodies, and the puck has the rails'.
     restitution = (2 * spec.MALLET_RESTITUTION - spec.RAIL_RESTITUTION) * restitution_scale
     link.set_collision_groups(*_OBSTACLE)
-    link.add_sphere_collision(Pose((offset, 0.0, 0.0)), spec.MALLET_RADIUS, _material(restitution))
+    link.add_sphere_collision(Pose(offset), spec.MALLET_RADIUS, _material(restitution))
