@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 
 import torch
+from numba.core.codegen import get_host_cpu_features
 from torch import Tensor, nn
 
 from airhockey.learn.networks import ActorCritic
@@ -24,7 +25,8 @@ def working_dtype(precision: str, device: torch.device) -> torch.dtype:
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        native = torch.cpu._is_avx512_bf16_supported()
+        # torch's own query is private, and its name changes between versions.
+        native = "+avx512bf16" in get_host_cpu_features()
     return torch.bfloat16 if native else torch.float32
 
 
