@@ -147,7 +147,7 @@ async def _match(link: str, seconds: float, delay: float) -> np.ndarray:
     infinitely late. The countdown is left out: by its end, every match has begun."""
     await asyncio.sleep(delay / 2)
     arrivals: dict[int, float] = {}
-    async with connect(link.replace("http", "ws", 1) + "table") as socket:
+    async with connect(link.replace("http", "ws", 1) + "table", proxy=None) as socket:
         await socket.send(json.dumps({"type": "play", "opponent": "champion", "level": "medium"}))
         waving = asyncio.create_task(_wave(socket))
         stop, begun = time.perf_counter() + seconds, False

@@ -47,6 +47,9 @@ async def converse(socket: WebSocket, new_session: Callable[[Link], Session]) ->
         print(f"airhockey: error: {error}", file=sys.stderr)
         await _send(socket, link, {"type": "error", "message": str(error)})
         await _close(socket, WS_1011_INTERNAL_ERROR)
+    except Exception:  # such as a bug in a user's player. Reconnecting would only repeat it.
+        await _send(socket, link, {"type": "error", "message": "See the server's terminal."})
+        raise
     finally:
         link.closed = True
         listening.cancel()

@@ -10,9 +10,10 @@ from typing import Any
 
 import jinja2
 import uvicorn
+from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
-from starlette.routing import Mount, Route, Router, WebSocketRoute
+from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.status import WS_1013_TRY_AGAIN_LATER
 from starlette.types import ASGIApp
@@ -97,4 +98,4 @@ def _application(site: Site, access: Access) -> ASGIApp:
     mimetypes.add_type("text/javascript", ".js")
     files = StaticFiles(directory=_FOLDER / "static")
     routes = [Route("/", page), WebSocketRoute("/table", table), Mount("/static", files)]
-    return Router([Mount(access.root, routes=routes)])
+    return Starlette(routes=[Mount(access.root, routes=routes)])

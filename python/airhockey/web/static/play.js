@@ -79,7 +79,10 @@ function startReplay() {
 function stopReplay() {
   if (!client.replay) return;
   client.replay = null;
-  if (resumeAfterReplay) client.send("resume");
+  if (resumeAfterReplay) {
+    client.send("resume");
+    client.status.paused = false; // Or the pause card would flash until the server answers.
+  }
   render();
 }
 
@@ -100,6 +103,7 @@ function render(status = client.status) {
   }
   write("clock", `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`);
   write("verdict", verdict(status, names));
+  element("verdict").className = ["near", "", "far"][Math.sign(score.far - score.near) + 1];
   seat(status.bodies);
   body.classList.toggle("playing", !menu);
   body.classList.toggle("in-hand", status.person && !client.replay);
