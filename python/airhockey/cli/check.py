@@ -13,6 +13,7 @@ def run(args: argparse.Namespace) -> int:
     from airhockey.config.shipped import find_config
     from airhockey.config.training import TrainConfig
     from airhockey.errors import UserError
+    from airhockey.launching import require_mlagents
 
     document = Document.read(find_config(args.config))
     try:
@@ -25,6 +26,10 @@ def run(args: argparse.Namespace) -> int:
     pitfalls = find_pitfalls(document)
     certain = [pitfall.message for pitfall in pitfalls if pitfall.certain]
     possible = [pitfall.message for pitfall in pitfalls if not pitfall.certain]
+    try:
+        require_mlagents()
+    except UserError as error:
+        possible.append(str(error))
     print_verdict("mlagents-learn", certain, possible)
     return 1 if problems or certain else 0
 

@@ -4,6 +4,9 @@ import argparse
 import json
 import sys
 import warnings
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -55,25 +58,26 @@ def run(args: argparse.Namespace) -> None:
 
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     warnings.filterwarnings("ignore", category=optuna.exceptions.ExperimentalWarning)
-    search = _search(args)
+    say = partial(print, file=sys.stderr if args.json else sys.stdout, flush=True)
+    search = _search(args, say)
     url = database_url(args.storage, search.folder)
     search.folder.mkdir(parents=True, exist_ok=True)
-    log = sys.stderr if args.json else sys.stdout
 
     def after_trial(trial: "FrozenTrial") -> None:
         write_results(search, study, plot=False)
-        print(_trial_line(trial), _standing(study, args.trials), sep="\n", file=log, flush=True)
+        say(_trial_line(trial))
+        say(_standing(study, args.trials))
 
     with opened_study(url, search.folder.name, search.definition()) as study:
-        print(f"Sweeping in {search.folder}. The same command resumes it.", file=log)
-        print(_standing(study, args.trials), file=log, flush=True)
+        say(f"Sweeping in {search.folder}. The same command resumes it.")
+        say(_standing(study, args.trials))
         search.run(study, args.trials, after_trial)
         write_results(search, study, plot=True)
         summary = _summary(search, study)
     print(json.dumps(summary) if args.json else _ending(summary, args.max_seconds))
 
 
-def _search(args: argparse.Namespace) -> "Search":
+def _search(args: argparse.Namespace, say: Callable[[str], None]) -> "Search":
     from airhockey.config.training import read_config_data
     from airhockey.players import load_player
     from airhockey.runs import RunFolder
@@ -89,7 +93,7 @@ def _search(args: argparse.Namespace) -> "Search":
     from airhockey.sweep.search import Search
 
     seeds = range(args.seed, args.seed + args.seeds)
-    return Search(space, seeds, opponent, args.max_seconds, not args.no_prune, folder.path)
+    return Search(space, seeds, opponent, args.max_seconds, not args.no_prune, folder.path, say)
 
 
 def _trial_line(trial: "FrozenTrial") -> str:
@@ -104,8 +108,6 @@ def _trial_line(trial: "FrozenTrial") -> str:
 
 
 def _standing(study: "Study", wanted: int) -> str:
-    from datetime import timedelta
-
     from airhockey.sweep.results import best_trial
     from airhockey.sweep.search import finished_trials
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, get_args
 
+from airhockey.config.areas import check_areas
 from airhockey.config.behavior import (
     HYPERPARAMETER_TYPES,
     STOCK_HYPERPARAMETERS,
@@ -110,6 +111,7 @@ def _check_meaning(file: ConfigFile) -> None:
         with under(*keys):
             _check_behavior(behavior, None if behavior is defaults else defaults)
     if BEHAVIOR_NAME in file.behaviors:
+        check_areas(file.env_settings.num_areas)
         check_game_lessons(file.environment_parameters or {})
 
 
@@ -135,8 +137,11 @@ def _check_behavior(behavior: Behavior, defaults: Behavior | None) -> None:
 def _warnings(file: ConfigFile) -> Iterator[ConfigError]:
     if file.env_settings.num_envs > 1 and not file.env_settings.env_path:
         yield ConfigError(["env_settings", "num_envs"], "it refuses more than 1 without --env.")
+    if "evaluation_seed" in (file.environment_parameters or {}):
+        keys: Keys = ("environment_parameters", "evaluation_seed")
+        yield ConfigError(keys, "it is for scoring, so it needs --inference.")
     for name, behavior in file.behaviors.items():
-        keys = ["behaviors", name, "hyperparameters"]
+        keys = ("behaviors", name, "hyperparameters")
         if behavior.trainer_type == "sac":
             yield ConfigError(keys, "those of sac were not checked.")
         if file.default_settings and file.default_settings.trainer_type != behavior.trainer_type:

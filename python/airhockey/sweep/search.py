@@ -1,5 +1,6 @@
 """Running trials: each trains one set of values with several seeds, and is scored on goals."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,6 +27,7 @@ EVALUATION_SEED = 1_000_000
 EARLY_STAGES = (0.25, 0.5, 0.75)
 # So many trials run to their end before any is pruned.
 UNPRUNED_TRIALS = 5
+PROGRESS_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Search:
     max_seconds: float | None
     prune: bool
     folder: Path
+    say: Callable[[str], None]  # Takes a line of progress now and then, during a long trial.
 
     def definition(self) -> dict[str, Any]:
         """All that must stay the same for the scores of a study to compare."""
@@ -75,6 +78,7 @@ class Search:
 
     def _mean_over_seeds(self, trial: optuna.Trial, config: TrainConfig) -> float:
         scores: list[float] = []
+        last_line = time.monotonic()
         for seed in self.seeds:
             if scores:
                 _report(trial, len(EARLY_STAGES) + len(scores) - 1, fmean(scores))
@@ -83,6 +87,9 @@ class Search:
             for _ in trainer.updates(self.max_seconds):
                 while stages and trainer.progress >= stages[0][1]:
                     _report(trial, stages.pop(0)[0], self._score(trainer))
+                if time.monotonic() - last_line > PROGRESS_SECONDS:
+                    last_line = time.monotonic()
+                    self.say(f"  trial {trial.number}, seed {seed}: {trainer.progress:.0%}")
             if not scores:
                 export_onnx(self.model(trial.number), trainer.learner)
             scores.append(self._score(trainer))

@@ -7,9 +7,11 @@ from typing import Any
 
 import optuna
 import sqlalchemy
+import yaml
 from filelock import FileLock
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
+from airhockey.config.training import TrainConfig
 from airhockey.errors import UserError
 
 FORMAT = 1
@@ -81,6 +83,8 @@ def _check_definition(study: optuna.Study, definition: Mapping[str, Any]) -> Non
             f"the study {study.study_name} was made by another program or a newer airhockey. "
             "Choose another --run-id."
         )
+    # Read and written again, the config gains the options that releases since then have added.
+    saved = saved | {"config": TrainConfig.from_data(yaml.safe_load(saved["config"])).to_yaml()}
     if differences := [name for name in definition if saved.get(name) != definition[name]]:
         raise UserError(
             f"the sweep {study.study_name} was begun with a different {' and '.join(differences)}, "

@@ -3,7 +3,7 @@
 import time
 
 from airhockey.evaluation import Scores
-from airhockey.evaluation.table import MEASURES
+from airhockey.evaluation.scores import MEASURES
 from airhockey.train.board import Board
 from airhockey.train.display import Display
 from airhockey.train.trainer import Statistics, Trainer

@@ -18,6 +18,8 @@ from airhockey.train.signals import stop_requests
 from airhockey.train.start import started
 from airhockey.train.trainer import Trainer
 
+FINAL_TRIALS = 500
+
 
 @dataclass(frozen=True)
 class Result:
@@ -53,7 +55,7 @@ def train(
                     monitor.after_update(statistics)
                 saver.save(numbered=True)
                 monitor.summarize()
-                scores = trainer.evaluate()
+                scores = trainer.evaluate(FINAL_TRIALS)
                 monitor.record(scores)
         except DivergedError as error:
             kept = f"The checkpoint and model in {folder.path} are those of step {saver.step:,}."

@@ -25,6 +25,8 @@ from airhockey.train.hockey import Hockey
 # Under TensorBoard's names: one value for an update, or an array with one for each episode.
 Statistics = dict[str, float | np.ndarray]
 
+_DIVERGENCE_ADVICE = "Try a lower learning_rate."
+
 
 class Trainer:
     """A learner and its tables. `for _ in Trainer(config).updates(): pass` is a whole run.
@@ -61,15 +63,17 @@ class Trainer:
             self._clock_progress = 0.0
         start_time, start_progress = time.perf_counter(), self.progress
         while self.progress < 1:
-            statistics = self._update()
+            statistics = self._play_and_learn()
             self.seconds = time.perf_counter() - start_time
             if max_seconds is not None:
                 time_left = max(0.0, 1 - self.seconds / max_seconds)
                 self._clock_progress = 1 - (1 - start_progress) * time_left
-            yield statistics
+            yield statistics | self._review_episodes()
 
     def player(self) -> Player:
         """The policy as it is now, through the model that would be exported."""
+        if not all(weights.isfinite().all() for weights in self.learner.model.parameters()):
+            raise DivergedError(f"Training diverged: a weight is not finite. {_DIVERGENCE_ADVICE}")
         return model_player(f"the model of step {self.step:,}", onnx_bytes(self.learner))
 
     def evaluate(self, trials: int = 500, opponent: str = "com", **options: Any) -> Scores:
@@ -101,26 +105,31 @@ class Trainer:
             self._hockey.configure(self._curriculum.settings(self.config.seed), reset=False)
             self._hockey.restore(state["hockey"])
 
-    def _update(self) -> Statistics:
+    def _play_and_learn(self) -> Statistics:
         config, progress = self.config, self.progress
         wanted = min(config.ppo.steps_per_update, config.behavior.max_steps - self.step)
         try:
             experience = collect(self._hockey, self.learner.policy, -(-wanted // config.tables))
         except UserError as error:  # The game refuses nothing but actions that are not finite.
-            raise DivergedError(f"Training diverged. {error} Try a lower learning_rate.") from None
+            raise DivergedError(f"Training diverged. {error} {_DIVERGENCE_ADVICE}") from None
         statistics: Statistics = dict(self.learner.update(experience, progress))
         self.step += len(experience)
+        return statistics
 
+    def _review_episodes(self) -> Statistics:
+        """Move the curriculum on, and report the episodes that ended during the last update."""
         finished = self._hockey.after_update(self.step)
         returns = finished["near"]["returns"].sum(axis=1)
         if met := self._curriculum.advance(self.progress, returns.tolist()):
             reset = any(criteria.require_reset for criteria in met)
-            self._hockey.configure(self._curriculum.settings(config.seed), reset)
-        if len(finished):
-            statistics["Environment/Cumulative Reward"] = returns
-            statistics["Environment/Episode Length"] = finished["decisions"]
-            statistics |= episode_statistics(finished)
-        return statistics
+            self._hockey.configure(self._curriculum.settings(self.config.seed), reset)
+        if not len(finished):
+            return {}
+        return {
+            "Environment/Cumulative Reward": returns,
+            "Environment/Episode Length": finished["decisions"],
+            **episode_statistics(finished),
+        }
 
 
 def _device(name: str | None) -> torch.device:
