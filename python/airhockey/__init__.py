@@ -5,16 +5,12 @@ Importing the package registers `AirHockey-v0` with Gymnasium.
 
 from typing import TYPE_CHECKING, Any
 
-import gymnasium
+from airhockey.envs.registration import register_with_gymnasium
 
 if TYPE_CHECKING:
     from airhockey.envs.parallel import AirHockeyParallelEnv
 
-gymnasium.register(
-    "AirHockey-v0",
-    entry_point="airhockey.envs.single:AirHockeyEnv",
-    vector_entry_point="airhockey.envs.vector:AirHockeyVectorEnv",
-)
+register_with_gymnasium()
 
 
 def parallel_env(**options: Any) -> "AirHockeyParallelEnv":

@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium.spaces import Box
 from pettingzoo import ParallelEnv
 
-from airhockey.envs.tables import METADATA, Tables, checked, episode_info
+from airhockey.envs.tables import METADATA, NOT_PLAYING, Tables, checked, episode_info
 from airhockey.errors import UserError
 from airhockey.sim.game import Restart
 from airhockey.spec import ACTION_SIZE
@@ -45,7 +45,7 @@ class AirHockeyParallelEnv(ParallelEnv):
 
     def step(self, actions: dict[str, np.ndarray]) -> tuple[dict, dict, dict, dict, dict]:
         if not self.agents:
-            raise UserError("No episode is in play. Call reset() first.")
+            raise UserError(NOT_PLAYING)
         if actions.keys() != set(_AGENTS):
             raise UserError(f"Give an action for each of {_AGENTS}, not for {tuple(actions)}.")
         game = self._tables.game

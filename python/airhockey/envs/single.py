@@ -5,7 +5,15 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from airhockey.envs.tables import METADATA, Tables, checked, episode_info, refuse_self_play
+from airhockey.envs.tables import (
+    METADATA,
+    NOT_PLAYING,
+    Tables,
+    checked,
+    episode_info,
+    refuse_self_play,
+)
+from airhockey.errors import UserError
 from airhockey.sim.game import NEAR, Restart
 from airhockey.spec import ACTION_SIZE
 
@@ -21,20 +29,25 @@ class AirHockeyEnv(gymnasium.Env[np.ndarray, np.ndarray]):
         self.render_mode = render_mode
         self.observation_space = self._tables.observation_space
         self.action_space = self._tables.action_space
+        self._playing = False
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.ndarray, dict[str, Any]]:
         super().reset(seed=seed)
         self._tables.reset(seed)
+        self._playing = True
         return self._observation(), {}
 
     def step(self, action: np.ndarray) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
+        if not self._playing:
+            raise UserError(NOT_PLAYING)
         game = self._tables.game
         game.actions[NEAR, 0] = checked(action, (ACTION_SIZE,))
         self._tables.step()
         terminated, truncated = game.terminated.item(), game.truncated.item()
-        info = episode_info(game.results[0]) if terminated or truncated else {}
+        self._playing = not (terminated or truncated)
+        info = {} if self._playing else episode_info(game.results[0])
         return self._observation(), game.rewards.item(NEAR, 0), terminated, truncated, info
 
     def render(self) -> Any:

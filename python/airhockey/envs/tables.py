@@ -21,6 +21,7 @@ from airhockey.spec import (
 )
 
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": round(1 / DECISION_TIME)}
+NOT_PLAYING = "No episode is in play. Call reset() first."
 _WIDTHS = {"full": OBSERVATION_SIZE, "paper": PAPER_OBSERVATION_SIZE}
 # The largest value is a straight arm's mallet velocity, at the highest `drive_scale`.
 _OBSERVATION_BOUND = 5.0
@@ -74,12 +75,12 @@ class Tables:
         return np.array(draw_table(frames_of(table)[0], bodies))
 
 
-def checked(actions: Any, shape: tuple[int, ...]) -> np.ndarray:
+def checked(values: Any, shape: tuple[int, ...], name: str = "Actions") -> np.ndarray:
     """NumPy would silently spread one action over both joints, or over every table."""
-    actions = np.asarray(actions)
-    if actions.shape != shape:
-        raise UserError(f"Actions must have shape {shape}, not {actions.shape}.")
-    return actions
+    values = np.asarray(values)
+    if values.shape != shape:
+        raise UserError(f"{name} must have shape {shape}, not {values.shape}.")
+    return values
 
 
 def episode_info(result: np.void, side: str = "near", other: str = "far") -> dict[str, Any]:

@@ -16,8 +16,6 @@ _RESTARTS = {
     AutoresetMode.SAME_STEP: Restart.SAME_STEP,
     AutoresetMode.DISABLED: Restart.NEVER,
 }
-
-
 _TERM_MASKS = [f"_{name}" for name in REWARD_NAMES]
 
 
@@ -44,9 +42,6 @@ class AirHockeyVectorEnv(VectorEnv):
         self.single_action_space = self._tables.action_space
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        # Views, made once: picking a field out of records costs more than reading it.
-        near, far = self._tables.game.results["near"], self._tables.game.results["far"]
-        self._scored, self._conceded, self._returns = near["score"], far["score"], near["returns"]
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -55,7 +50,8 @@ class AirHockeyVectorEnv(VectorEnv):
             raise UserError(f"One whole number seeds every table, not a {type(seed).__name__}.")
         super().reset(seed=seed)
         if options and "reset_mask" in options:
-            self._tables.game.restart(options["reset_mask"])
+            mask = checked(options["reset_mask"], (self.num_envs,), "reset_mask")
+            self._tables.game.restart(mask)
         else:
             self._tables.reset(seed)
         return self._observations(), {}
@@ -81,15 +77,17 @@ class AirHockeyVectorEnv(VectorEnv):
         (rows,) = ended.nonzero()
         if not len(rows):
             return {}
+        game = self._tables.game
+        near, far = game.results["near"], game.results["far"]
         goals = np.zeros(self.num_envs, np.int64)
-        goals[rows] = self._scored[rows] - self._conceded[rows]
+        goals[rows] = near["score"][rows] - far["score"][rows]
         returns = np.zeros((self.num_envs, len(REWARD_NAMES)), np.float32)
-        returns[rows] = self._returns[rows]
+        returns[rows] = near["returns"][rows]
         terms = dict(zip(REWARD_NAMES, returns.T, strict=True)) | dict.fromkeys(_TERM_MASKS, ended)
         info = {"goals": goals, "_goals": ended, "reward_terms": terms, "_reward_terms": ended}
         if not self._same_step:
             return info
         final = np.full(self.num_envs, None)
-        last = self._tables.game.final_observations[NEAR, rows, : self._tables.width]
+        last = game.final_observations[NEAR, rows, : self._tables.width]
         final[rows] = np.fromiter(last, object, len(rows))
         return {"final_obs": final, "_final_obs": ended, "final_info": info, "_final_info": ended}
