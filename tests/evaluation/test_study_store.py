@@ -5,7 +5,6 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-
 from airhockey.cli import main
 from airhockey.errors import UserError
 from airhockey.evaluation.records import read_records

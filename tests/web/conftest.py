@@ -2,9 +2,8 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import expect
-
 from airhockey.bench.web import chromium
+from playwright.sync_api import expect
 
 PATIENCE_MS = 120_000
 

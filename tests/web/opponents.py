@@ -1,7 +1,6 @@
 """Players for `FILE.py:CLASS` that make for short tests."""
 
 import numpy as np
-
 from airhockey import spec
 
 

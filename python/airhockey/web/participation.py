@@ -83,7 +83,7 @@ class StudySession:
         if self._phase == "done":
             return status | progress
         table = self._match.table
-        trial = {
+        trial: dict[str, Any] = {
             "practised": participant.practised,
             "practice": self._trial.practice,
             "task": "defend" if self._trial.kind == "attack" else "attack",

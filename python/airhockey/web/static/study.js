@@ -68,7 +68,7 @@ function announcement(status) {
   if (phase === "waiting") {
     const first = PRACTICE && !status.practice && !status.finished;
     const lead = status.notice || (first ? "Practice is over: trials count from here." : "");
-    return [TASKS[task], `${lead} Click or tap the ring to start.`];
+    return [TASKS[task], `${lead} Click or tap the green ring to start.`];
   }
   if (phase === "countdown") return [status.count, TASKS[task], "count"];
   if (phase !== "result") return [];
