@@ -17,7 +17,7 @@ from airhockey.cli.trials import (
 from airhockey.errors import UserError
 
 if TYPE_CHECKING:
-    from airhockey.evaluation.matches import Match, Schedule
+    from airhockey.evaluation.matches import Schedule
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -72,11 +72,13 @@ def run(args: argparse.Namespace) -> None:
     with redirect_stdout(sys.stderr):
         schedule = _schedule(args)
         schedule.score(play(schedule.series, args, args.env))
-    several = len(args.players) != 1 or len(args.opponent or []) > 1
-    if args.json:
-        _print_json(schedule.matches, several)
+    matches = schedule.matches
+    if not args.json:
+        print_matches(matches, describe_conditions(args, args.env))
+    elif len(args.players) == 1 and len(args.opponent or []) <= 1:
+        print(json.dumps(matches[0].scores.as_json(), indent=2))
     else:
-        print_matches(schedule.matches, describe_conditions(args, args.env))
+        print(json.dumps({"matches": [match.as_json() for match in matches]}, indent=2))
 
 
 def _schedule(args: argparse.Namespace) -> "Schedule":
@@ -90,16 +92,3 @@ def _schedule(args: argparse.Namespace) -> "Schedule":
         pairs = pairs_of(list(SHIPPED_MODELS), ["self", "com"]) + floor_pairs()
         kinds = ("attack", "defence")
     return Schedule(pairs, dict.fromkeys(args.kinds or kinds, args.trials) | {"game": args.games})
-
-
-def _print_json(matches: list["Match"], several: bool) -> None:
-    named = [
-        {
-            "player": match.player.name,
-            "opponent": match.opponent_name,
-            **match.scores.as_json(),
-            "action_change": match.scores.action_change,
-        }
-        for match in matches
-    ]
-    print(json.dumps({"matches": named} if several else matches[0].scores.as_json(), indent=2))

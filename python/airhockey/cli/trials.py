@@ -78,7 +78,7 @@ def play(
             series, args.seed, engine=args.engine, settings=settings, frames=frames
         )
     else:
-        records = _play_in_build(build, series, args.seed, settings=settings)
+        records = _play_in_build(build, series, args.seed, settings=settings, frames=frames)
     return with_progress(saving(args.save, records) if args.save else records, series)
 
 

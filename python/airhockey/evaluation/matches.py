@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
+from typing import Any
 
 from airhockey.evaluation.records import Record, TrialKind
 from airhockey.evaluation.scores import Scores
@@ -19,6 +20,10 @@ class Match:
     @property
     def opponent_name(self) -> str:
         return "self" if self.opponent == self.player else self.opponent.name
+
+    def as_json(self) -> dict[str, Any]:
+        names = {"player": self.player.name, "opponent": self.opponent_name}
+        return names | self.scores.as_json() | {"action_change": self.scores.action_change}
 
 
 class Schedule:

@@ -29,13 +29,17 @@ def print_matches(matches: Sequence[Match], conditions: str) -> None:
     """One table with a row for each match, if there are several and that fits the terminal."""
     console = Console()
     overview = _overview(matches, f"Results ({conditions})")
-    width = console.measure(overview, options=console.options.update_width(10_000)).maximum
-    if len(matches) > 1 and width <= console.width:
+    if len(matches) > 1 and fits(console, overview):
         console.print(overview)
         return
     for match in matches:
         title = f"{match.player.name} against {match.opponent_name} ({conditions})"
         console.print(scores_table(match.scores, title))
+
+
+def fits(console: Console, table: Table) -> bool:
+    unbounded = console.options.update_width(100_000)
+    return console.measure(table, options=unbounded).maximum <= console.width
 
 
 def _overview(matches: Sequence[Match], title: str) -> Table:

@@ -23,11 +23,15 @@ def load_player(player: str | os.PathLike[str]) -> Player:
     """A built-in name, a run folder, an ONNX file, or `path/to/file.py:ClassName`."""
     if player in SCRIPTED:
         return Player(str(player), SCRIPTED[str(player)])
-    file, _, class_name = str(player).rpartition(":")
-    if file.endswith(".py"):
+    if names_a_class(str(player)):
+        file, _, class_name = str(player).rpartition(":")
         return custom_player(_existing(Path(file).expanduser()), class_name)
     name = str(player) if player in SHIPPED_MODELS else Path(player).as_posix()
     return model_player(name, model_path(player).read_bytes())
+
+
+def names_a_class(player: str) -> bool:
+    return player.rpartition(":")[0].endswith(".py")
 
 
 def model_path(player: str | os.PathLike[str]) -> Path:

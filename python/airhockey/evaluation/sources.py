@@ -1,0 +1,13 @@
+"""Records from either kind of file that holds them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from airhockey.evaluation.records import Record, read_records
+from airhockey.evaluation.study_store import read_study
+
+RECORD_SUFFIXES = ".jsonl", ".sqlite"
+
+
+def read_trials(path: Path) -> Iterator[Record]:
+    return read_study(path) if path.suffix.lower() == ".sqlite" else read_records(path)
