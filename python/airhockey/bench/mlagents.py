@@ -27,7 +27,6 @@ PLAYER_AREAS = (1, 16, 256, 2048)
 
 
 def run(quick: bool) -> list[Figure]:
-    require_mlagents()
     figures = []
     for areas, steps, target in [(16, 1000, "")] if quick else COMPARISONS:
         ours, stock = (training_speed(trainer, areas, steps) for trainer in (TRAINER_TYPE, "ppo"))
@@ -71,6 +70,7 @@ def training_speed(trainer_type: str, areas: int, steps: int, players: int = 1) 
 
 def mlagents_learn(config: Mapping[str, Any], folder: Path) -> Path:
     """Train on the headless player, and return the run's folder."""
+    require_mlagents()
     path = folder / "config.yaml"
     path.write_text(yaml.safe_dump(config), encoding="ascii")
     port = free_port(config["env_settings"].get("num_envs", 1))

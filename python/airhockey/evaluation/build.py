@@ -4,10 +4,11 @@ The build serves and referees, and reports each trial through the stats channel.
 driven from here.
 """
 
+import logging
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import closing
-from itertools import count
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,8 +18,9 @@ import numpy as np
 from airhockey import launching
 from airhockey.errors import UserError
 from airhockey.evaluation.records import Contestant, Record, Source, TrialKind
-from airhockey.evaluation.trials import record_of, trial_parameters
-from airhockey.players import Player, load_player
+from airhockey.evaluation.series import Series
+from airhockey.evaluation.trials import changed_settings, record_of, trial_parameters
+from airhockey.players import Player
 from airhockey.settings import OPPONENTS, GameSettings
 from airhockey.sim.state import TABLE
 from airhockey.sim.statistics import trial_statistics
@@ -27,7 +29,9 @@ from airhockey.spec import (
     BEHAVIOR_NAME,
     EPISODE_DECISIONS,
     GAME_DECISIONS,
+    HALF_LENGTH,
     OBSERVATION_SIZE,
+    POSITION_SCALE,
     Control,
     Observation,
 )
@@ -50,51 +54,60 @@ def play_trials_in_build(
     seed: int = 0,
     *,
     settings: Mapping[str, float] | None = None,
+    frames: bool = False,
 ) -> Iterator[Record]:
-    """The records that `play_trials` gives, without frames."""
-    if kind == "shots":
-        opponent = load_player("none")
+    """The records that `play_trials` gives. `random` draws other actions here."""
+    opponent = Series.of(player, opponent, kind, trials).opponent
     if player.control not in (Control.ARM, Control.IDLE, Control.RANDOM):
         raise UserError(f"A build's near end is always an arm, and {player.name} is not one.")
     if opponent.control not in _OPPONENT_NAMES:
         raise UserError(f"A build cannot let {opponent.name} drive a free mallet, only an arm.")
-    settings = dict(settings or {})
-    parameters = settings | trial_parameters(kind, seed)
+    changed = changed_settings(settings or {})
+    parameters = changed | trial_parameters(kind, seed)
     parameters[f"opponent_{_OPPONENT_NAMES[opponent.control]}"] = 1
     GameSettings.from_parameters(parameters)
+    if not trials:
+        return
 
-    arms = {_NEAR_TEAM: _Arms(player, seed)}
+    teams = {player: [_NEAR_TEAM]}
     if opponent.control == Control.ARM:
-        arms[_FAR_TEAM] = _Arms(opponent, seed)
-    patience = GAME_DECISIONS if kind == "game" else EPISODE_DECISIONS
-    results, source = _run_build(os.fspath(build), parameters, arms, trials, patience)
+        teams.setdefault(opponent, []).append(_FAR_TEAM)
+    arms = [_Arms(who, its_teams, seed) for who, its_teams in teams.items()]
     contestants = Contestant.of(player), Contestant.of(opponent)
-    for result in results:
-        yield record_of(result, source, kind, seed, *contestants, settings=settings)
+    tables = min(trials, max(MIN_TABLES, trials // TRIALS_PER_TABLE), MAX_TABLES)
+    longest = GAME_DECISIONS if kind == "game" else EPISODE_DECISIONS
+    with _launched(os.fspath(build), parameters, tables) as (env, stats, source):
+        endings = _play(env, stats, arms, frames)
+        for result, trace in _in_order(endings, trials, longest):
+            yield record_of(
+                result, source, kind, seed, *contestants, settings=changed, frames=trace
+            )
 
 
 class _Arms:
-    """A player at one end of every table."""
+    """A player at one end of every table, or at both."""
 
-    def __init__(self, player: Player, seed: int) -> None:
-        self._player = player
+    def __init__(self, player: Player, teams: list[str], seed: int) -> None:
+        self._player, self.teams = player, teams
         self._random = np.random.default_rng(seed)
         self._pucks = np.zeros((2, 1))
 
-    def act(self, decisions: Any, endings: Any) -> np.ndarray:
-        shape = (len(decisions), ACTION_SIZE)
-        if self._player.control == Control.IDLE:
-            return np.zeros(shape)
-        if self._player.control == Control.RANDOM:
-            return self._random.uniform(-1, 1, shape)
-        if self._player.policy is not None:
-            return self._player.policy(decisions.obs[0])
-        # A class may keep memory by row, and a build may send its agents in any order.
-        assert self._player.controller is not None
-        order = np.argsort(decisions.agent_id)
-        observations = decisions.obs[0][order]
-        served = np.isin(decisions.agent_id[order], endings.agent_id) | self._served(observations)
-        return self._player.controller(observations, served)[np.argsort(order)]
+    def act(self, steps: list[tuple[Any, Any]]) -> list[np.ndarray]:
+        """Each team's actions, given its `DecisionSteps` and `TerminalSteps`."""
+        agents = np.concatenate([decisions.agent_id for decisions, _ in steps])
+        observations = np.concatenate([decisions.obs[0] for decisions, _ in steps])
+        player, actions = self._player, np.zeros((len(agents), ACTION_SIZE))
+        if player.controller is not None:
+            # A class may keep memory by row, and a build may send its agents in any order.
+            order = np.argsort(agents)
+            restarted = np.isin(agents[order], np.concatenate([end.agent_id for _, end in steps]))
+            served = restarted | self._served(observations[order])
+            actions[order] = player.controller(observations[order], served)
+        elif player.policy is not None:
+            actions = player.policy(observations)
+        elif player.control == Control.RANDOM:
+            actions = self._random.uniform(-1, 1, actions.shape)
+        return np.split(actions, len(steps))
 
     def _served(self, observations: np.ndarray) -> np.ndarray:
         """The protocol does not mark a game's later serves. They lay the puck down elsewhere."""
@@ -105,10 +118,13 @@ class _Arms:
         return first | (still & (earlier != self._pucks).any(axis=0))
 
 
-def _run_build(
-    build: str, parameters: dict[str, float], arms: dict[str, _Arms], trials: int, patience: int
-) -> tuple[np.ndarray, Source]:
+@contextmanager
+def _launched(
+    build: str, parameters: Mapping[str, float], tables: int
+) -> Iterator[tuple[Any, Any, Source]]:
+    """The `UnityEnvironment` after its first reset, its stats channel, and what is playing."""
     launching.require_mlagents()
+    from mlagents_envs import logging_util
     from mlagents_envs.environment import UnityEnvironment
     from mlagents_envs.exception import UnityException
     from mlagents_envs.side_channel import (
@@ -117,6 +133,7 @@ def _run_build(
         stats_side_channel,
     )
 
+    logging_util.set_log_level(logging.ERROR)  # Else it, and the build, write to standard output.
     engine = engine_configuration_channel.EngineConfigurationChannel()
     engine.set_configuration_parameters(time_scale=100, target_frame_rate=-1, capture_frame_rate=0)
     channel = environment_parameters_channel.EnvironmentParametersChannel()
@@ -129,57 +146,74 @@ def _run_build(
             env = UnityEnvironment(
                 build,
                 base_port=launching.free_port(),
-                num_areas=min(trials, max(MIN_TABLES, trials // TRIALS_PER_TABLE), MAX_TABLES),
+                num_areas=tables,
                 no_graphics=True,
                 timeout_wait=TIMEOUT_SECONDS,
                 log_folder=logs,
                 side_channels=[engine, channel, stats],
             )
             with closing(env):
-                results = _play(env, stats, arms, trials, patience)
+                env.reset()
+                headless = launching.HEADLESS_NAME in "".join(launching.player_logs(Path(logs)))
+                yield env, stats, "simulator" if headless else "unity"
         except UnityException as error:
             raise UserError(f"{build}: {launching.player_complaint(Path(logs)) or error}") from None
-        headless = any(
-            launching.HEADLESS_NAME in line for line in launching.player_logs(Path(logs))
-        )
-    return results, "simulator" if headless else "unity"
 
 
-def _play(env: Any, stats: Any, arms: dict[str, _Arms], trials: int, patience: int) -> np.ndarray:
-    """Rows like those of `Game.results`, for trials 0, 1, 2 and so on."""
+def _play(env: Any, stats: Any, arms: list[_Arms], frames: bool) -> Iterator[list[tuple]]:
+    """Step after step, the trials that just ended: a row like `Game.results`, and the frames."""
     from mlagents_envs.base_env import ActionTuple
 
-    env.reset()
-    for team in arms:
+    for team in (team for arm in arms for team in arm.teams):
         spec = env.behavior_specs.get(team)
         if spec is None or [s.shape for s in spec.observation_specs] != [(OBSERVATION_SIZE,)]:
             raise UserError(f"The build is not of this game: it has no fitting behaviour {team}.")
 
-    results, missing = np.zeros(trials, TABLE), np.ones(trials, bool)
-    deadline = patience
-    for step in count():
-        for team, arm in arms.items():
-            decisions, endings = env.get_steps(team)
-            if len(decisions):
-                env.set_actions(team, ActionTuple(arm.act(decisions, endings)))
+    traces: defaultdict[int, list] = defaultdict(list)
+    while True:
+        decisions, endings = env.get_steps(_NEAR_TEAM)
+        results = _reported_trials(stats.get_and_reset_stats(), len(endings))
+        if frames:
+            _trace(traces, endings)
+        ended = [traces.pop(agent, []) for agent in endings.agent_id]
+        yield list(zip(results, ended, strict=True))
+        if frames:
+            _trace(traces, decisions)
+        for arm in arms:
+            actions = arm.act([env.get_steps(team) for team in arm.teams])
+            for team, its_actions in zip(arm.teams, actions, strict=True):
+                env.set_actions(team, ActionTuple(its_actions))
         env.step()
-        finished = _reported_trials(stats.get_and_reset_stats())
-        finished = finished[finished["number"] < trials]
-        if missing[finished["number"]].any():
-            results[finished["number"]], missing[finished["number"]] = finished, False
-            deadline = step + patience + 1
-        if not missing.any():
-            break
-        if step > deadline:
-            raise UserError(f"The build never reported trial {missing.argmax()}. Build it again.")
-    return results
 
 
-def _reported_trials(stats: Mapping[str, list]) -> np.ndarray:
-    rows = np.zeros(len(stats.get("Trial/number", ())), TABLE)
+def _in_order(steps: Iterator[list[tuple]], trials: int, longest: int) -> Iterator[tuple]:
+    """Trials 0, 1, 2 and so on. Each has begun by the time that those before it have ended."""
+    waiting: dict[int, tuple] = {}
+    for number in range(trials):
+        for _ in range(longest + 1):
+            if number in waiting:
+                break
+            waiting |= {int(ending[0]["number"]): ending for ending in next(steps)}
+        if number not in waiting:
+            raise UserError(f"The build never reported trial {number}. Build it again.")
+        yield waiting.pop(number)
+
+
+def _reported_trials(stats: Mapping[str, list], count: int) -> np.ndarray:
+    rows = np.zeros(count, TABLE)
     # The columns are views of the rows, so this is the inverse of the player's report.
     for name, column in trial_statistics(rows).items():
-        if len(stats.get(name, ())) != len(rows):
+        if len(stats.get(name, ())) != count:
             raise UserError(f"The build does not report {name} for each trial. Build it again.")
         column[:] = [value for value, _ in stats.get(name, ())]
     return rows
+
+
+def _trace(traces: defaultdict[int, list], steps: Any) -> None:
+    """Add to each near agent's frames what it sees now."""
+    seen = Observation(*steps.obs[0].T.astype(float))
+    places = seen.puck_x, seen.puck_y, seen.mallet_x, seen.mallet_y
+    places_seen = np.stack([*places, seen.opponent_x, seen.opponent_y], axis=1)
+    rows = (places_seen * POSITION_SCALE - [HALF_LENGTH, 0] * 3).round(3)
+    for agent, frame in zip(steps.agent_id, rows.tolist(), strict=True):
+        traces[agent].append(frame)

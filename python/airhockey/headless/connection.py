@@ -8,13 +8,14 @@ from mlagents_envs.communicator_objects.unity_message_pb2 import UnityMessagePro
 from mlagents_envs.communicator_objects.unity_rl_initialization_input_pb2 import (
     UnityRLInitializationInputProto,
 )
-from mlagents_envs.communicator_objects.unity_to_external_pb2_grpc import UnityToExternalProtoStub
 
 from airhockey.errors import UserError
 from airhockey.launching import HEADLESS_NAME
 
 COMMUNICATION_VERSION = "1.5.0"
+EXCHANGE = "/communicator_objects.UnityToExternalProto/Exchange"
 STATUS_OK = 200
+_HEADER = UnityMessageProto(header={"status": STATUS_OK}).SerializeToString()
 
 
 class TrainerLeft(Exception):
@@ -26,7 +27,7 @@ class Connection:
         self._port = port
         # gRPC would otherwise send even local calls to the proxy named by http_proxy.
         channel = grpc.insecure_channel(f"127.0.0.1:{port}", [("grpc.enable_http_proxy", 0)])
-        self._call = UnityToExternalProtoStub(channel).Exchange
+        self._call = channel.unary_unary(EXCHANGE, None, UnityMessageProto.FromString)
 
     def greet(self) -> UnityRLInitializationInputProto:
         """Introduce the player. The answer holds the seed and the number of areas."""
@@ -38,18 +39,17 @@ class Connection:
         greeting.capabilities.baseRLCapabilities = True
         greeting.capabilities.hybridActions = True
         try:
-            return self.exchange(message).rl_initialization_input
+            return self.exchange(message.SerializeToString()).rl_initialization_input
         except TrainerLeft:
             raise UserError(
                 f"No trainer is listening on port {self._port}. Let mlagents-learn launch the "
                 "player with --env builds/Headless, or start mlagents-learn first."
             ) from None
 
-    def exchange(self, message: UnityMessageProto) -> UnityInputProto:
-        """Send a message, and wait for the trainer's next command for as long as it takes."""
-        message.header.status = STATUS_OK
+    def exchange(self, message: bytes) -> UnityInputProto:
+        """Send a serialised message, and wait for the next command for as long as it takes."""
         try:
-            reply = self._call(message)
+            reply = self._call(_HEADER + message)
         except grpc.RpcError as error:
             raise TrainerLeft(error.details()) from None
         if reply.header.status != STATUS_OK:

@@ -12,7 +12,7 @@ from airhockey.config.areas import check_areas
 from airhockey.config.samplers import draw_settings
 from airhockey.headless.channels import EngineChannel, ParametersChannel, StatsChannel
 from airhockey.headless.connection import Connection, TrainerLeft
-from airhockey.headless.records import decode_actions, encode_agents
+from airhockey.headless.records import decode_actions, encode_agents, encode_team
 from airhockey.launching import HEADLESS_NAME
 from airhockey.sim.game import FAR, NEAR, Game
 from airhockey.sim.statistics import episode_statistics, trial_statistics
@@ -34,11 +34,16 @@ def serve(port: int) -> None:
     log.info(
         "%s on port %d: %d areas, seed %d", HEADLESS_NAME, port, request.num_areas, request.seed
     )
-    player = Player(request.num_areas, request.seed)
-    message = UnityMessageProto()
     try:
-        while (command := connection.exchange(message).rl_input).command != QUIT:
-            message = player.answer(command)
+        # The trainer waits for this one message without a time limit. So it is the moment to
+        # compile the simulator, and it must be sent whatever happens.
+        try:
+            Game(1).step()
+        finally:
+            command = connection.exchange(b"").rl_input
+        player = Player(request.num_areas, request.seed)
+        while command.command != QUIT:
+            command = connection.exchange(player.answer(command)).rl_input
     except TrainerLeft as reason:
         log.info("The trainer has gone: %s", reason)
 
@@ -59,21 +64,22 @@ class Player:
         self._parameters, self._stats = ParametersChannel(), StatsChannel()
         self._channels = SideChannelManager([EngineChannel(), self._parameters, self._stats])
 
-    def answer(self, command: UnityRLInputProto) -> UnityMessageProto:
+    def answer(self, command: UnityRLInputProto) -> bytes:
+        """Carry out a command, and return the serialised `UnityMessageProto` that follows."""
         if command.side_channel:
             self._channels.process_side_channel_message(command.side_channel)
             settings = draw_settings(self._parameters.samplers, abs(self._seed))
             self._game.configure(settings)
             self._evaluating = settings[0].evaluation_seed >= 0
-        message = UnityMessageProto()
+        agents = dict.fromkeys(TEAMS, b"")
         if command.command == RESET:
             self._reset()
         else:
-            self._step(command, message)
-        self._write_decisions(message)
-        side_channel = self._channels.generate_side_channel_messages()
-        message.unity_output.rl_output.side_channel = bytes(side_channel)
-        return message
+            agents |= self._step(command)
+        self._deciding[FAR] = np.flatnonzero(self._game.tables["far"]["control"] == Control.ARM)
+        for side, tables in self._deciding.items():
+            agents[side] += self._encode(side, tables, self._game.observations)
+        return self._message({side: records for side, records in agents.items() if records})
 
     def _reset(self) -> None:
         # An evaluation always begins with trial 0. Training moves on to episodes not yet seen.
@@ -82,7 +88,8 @@ class Player:
         self._game.rewards[:] = 0
         self._started = True
 
-    def _step(self, command: UnityRLInputProto, message: UnityMessageProto) -> None:
+    def _step(self, command: UnityRLInputProto) -> dict[int, bytes]:
+        """Returns each side's terminal records."""
         game = self._game
         for side, tables in self._deciding.items():
             if len(tables):
@@ -90,42 +97,39 @@ class Player:
         game.step()
         ended = game.terminated | game.truncated
         if not ended.any():
-            return
+            return {}
+        endings = {}
         for side, tables in self._deciding.items():
-            finished = tables[ended[tables]]
-            self._write(message, side, finished, game.final_observations, game.truncated[finished])
+            over = tables[ended[tables]]
+            endings[side] = self._encode(side, over, game.final_observations, game.truncated[over])
         game.rewards[:, ended] = 0  # They belong to the last step, not to the new episode's first.
         self._report(game.results[ended])
+        return endings
 
-    def _write_decisions(self, message: UnityMessageProto) -> None:
-        self._deciding[FAR] = np.flatnonzero(self._game.tables["far"]["control"] == Control.ARM)
-        for side, tables in self._deciding.items():
-            self._write(message, side, tables, self._game.observations)
-
-    def _write(
+    def _encode(
         self,
-        message: UnityMessageProto,
         side: int,
         tables: np.ndarray,
         observations: np.ndarray,
         interrupted: np.ndarray | None = None,
-    ) -> None:
+    ) -> bytes:
         if not len(tables):
-            return
-        records = encode_agents(
-            2 * tables + side,
-            observations[side, tables],
-            self._game.rewards[side, tables],
-            interrupted,
-        )
+            return b""
+        rewards = self._game.rewards[side, tables]
+        return encode_agents(2 * tables + side, observations[side, tables], rewards, interrupted)
+
+    def _message(self, agents: dict[int, bytes]) -> bytes:
+        message = UnityMessageProto()
         output = message.unity_output
-        output.rl_output.agentInfos[TEAMS[side]].MergeFromString(records)
+        output.rl_output.side_channel = bytes(self._channels.generate_side_channel_messages())
         # The trainer registers a team only from a message that also holds one of its agents.
-        if side not in self._announced:
+        for side in sorted(agents.keys() - self._announced):
             self._announced.add(side)
             behavior = output.rl_initialization_output.brain_parameters.add()
             behavior.brain_name, behavior.is_training = TEAMS[side], True
             behavior.action_spec.num_continuous_actions = ACTION_SIZE
+        teams = (encode_team(TEAMS[side], records) for side, records in agents.items())
+        return b"".join([message.SerializeToString(), *teams])
 
     def _report(self, results: np.ndarray) -> None:
         if self._evaluating:

@@ -1,11 +1,13 @@
 """Agent records and actions in protobuf's wire format, a whole team at a time.
 
 Filling one message per agent in Python would take a hundred times as long as the game. Every
-record here has the same length, so numpy can lay out all of them and protobuf parses the lot.
+record here has the same length, so numpy can lay out all of them, and they are sent as they lie.
 """
 
 import numpy as np
 from mlagents_envs.communicator_objects.agent_info_pb2 import AgentInfoProto
+from mlagents_envs.communicator_objects.unity_message_pb2 import UnityMessageProto
+from mlagents_envs.communicator_objects.unity_output_pb2 import UnityOutputProto
 from mlagents_envs.communicator_objects.unity_rl_input_pb2 import UnityRLInputProto
 from mlagents_envs.communicator_objects.unity_rl_output_pb2 import UnityRLOutputProto
 
@@ -56,6 +58,23 @@ def encode_agents(
     records["done"] = interrupted is not None
     records["interrupted"] = False if interrupted is None else interrupted
     return bytes(wire)
+
+
+def encode_team(name: str, agents: bytes) -> bytes:
+    """A serialised `UnityMessageProto` of one team's agents. Such messages merge when joined."""
+    entry = _field(1, name.encode()) + _field(2, agents)  # A map's key and value.
+    rl_output = _field(UnityRLOutputProto.AGENTINFOS_FIELD_NUMBER, entry)
+    output = _field(UnityOutputProto.RL_OUTPUT_FIELD_NUMBER, rl_output)
+    return _field(UnityMessageProto.UNITY_OUTPUT_FIELD_NUMBER, output)
+
+
+def _field(number: int, content: bytes) -> bytes:
+    """The tag of a length-delimited field, the length as a varint, and the content."""
+    head, length = bytearray([number << 3 | 2]), len(content)
+    while length > 0x7F:
+        head.append(length & 0x7F | 0x80)
+        length >>= 7
+    return bytes([*head, length]) + content
 
 
 def decode_actions(actions: UnityRLInputProto.ListAgentActionProto) -> np.ndarray:

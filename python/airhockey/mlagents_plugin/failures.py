@@ -54,9 +54,9 @@ class Explainer:
 
 
 def end_workers_with_this_process() -> None:
-    """A forked worker inherits both ends of its pipe, so it would wait for a dead trainer for ever.
+    """A forked worker holds both ends of its pipe, so it would wait for a dead trainer for ever.
 
-    Where workers are spawned instead (Windows, macOS), the pipe closes and they leave by themselves.
+    Where workers are spawned (Windows, macOS), the pipe closes and they leave by themselves.
     """
     trainer = os.getpid()
 

@@ -13,7 +13,7 @@ from mlagents.trainers.action_info import ActionInfo
 from mlagents.trainers.policy import Policy
 from mlagents.trainers.settings import ConditioningType, NetworkSettings
 from mlagents.trainers.trajectory import Trajectory
-from mlagents_envs.base_env import ActionTuple, BehaviorSpec, DecisionSteps, ObservationType
+from mlagents_envs.base_env import BehaviorSpec, DecisionSteps, ObservationType
 from torch import Tensor
 
 from airhockey.config.behavior import TRAINER_TYPE
@@ -25,11 +25,19 @@ from airhockey.learn.ppo import DivergedError
 _NO_PREVIOUS_ACTION = np.zeros((1, 0), np.int32)
 
 
-class _Sampled(NamedTuple):
-    """Stands in for an ActionTuple, which would cost three more arrays for each agent and step."""
+class _Actions(NamedTuple):
+    """Stands in for an ActionTuple, which takes only arrays. Both parts are indexed by agent."""
 
-    continuous: np.ndarray  # [agent, the unclipped action and then its log-probability]
-    discrete: list[None]
+    continuous: Any
+    discrete: Any
+
+
+class _Rows(list):
+    """A matrix as lists, which protobuf reads several times as fast as NumPy's rows."""
+
+    def __init__(self, matrix: np.ndarray) -> None:
+        super().__init__(matrix.tolist())
+        self.shape = matrix.shape
 
 
 class ActingPolicy(Policy):
@@ -64,10 +72,11 @@ class ActingPolicy(Policy):
             problem = "Training diverged: an action is not finite. Try a lower learning_rate."
             self._failures.append(DivergedError(problem))
             raise self._failures[0]
-        sampled = _Sampled(np.column_stack([actions, log_probs]), [None] * len(actions))
+        # Under a key of its own, the log-probability would cost an object for each agent.
+        sampled = _Actions(np.column_stack([actions, log_probs]), [None] * len(actions))
         return ActionInfo(
             action=None,
-            env_action=ActionTuple(actions.clip(-1.0, 1.0)),
+            env_action=_Actions(_Rows(actions.clip(-1.0, 1.0)), _Rows(actions[:, :0])),
             outputs={"action": sampled},
             agent_ids=decision_requests.agent_id.tolist(),
         )

@@ -1,5 +1,6 @@
 """What is refused, or settled, before `mlagents-learn` starts a player or changes a file."""
 
+import gc
 import os
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -61,6 +62,8 @@ def prepare_run(options: RunOptions) -> None:
     if not folder.configuration.exists():  # ML-Agents writes it only if it gets to exit.
         content = yaml.dump(options.as_dict(), sort_keys=False)
         write_atomically(folder.configuration, content.encode())
+    # Trajectories set off full collections, which need not walk all that the imports have made.
+    gc.freeze()
 
 
 def _run_folder(options: RunOptions) -> RunFolder:

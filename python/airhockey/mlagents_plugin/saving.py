@@ -13,10 +13,9 @@ from airhockey.files import write_atomically
 from airhockey.learn.checkpoint import load_checkpoint
 from airhockey.learn.ppo import PPO
 from airhockey.runs import RunFolder
-from airhockey.train.checkpoints import keep_numbered, save_latest
+from airhockey.train.checkpoints import SAVE_SECONDS, keep_numbered, save_latest
 
 log = get_logger(__name__)
-SAVE_SECONDS = 30.0
 
 
 def restore(learner: PPO, folder: RunFolder, resume: bool, init_path: str | None) -> int | None:
@@ -76,7 +75,7 @@ class Saver:
         self._step, self._saved_at = step, time.monotonic()
 
     def _save_status(self) -> None:
-        """Lesson numbers and the self-play rating. ML-Agents writes them only if it gets to exit."""
+        """Lesson numbers and the self-play rating. ML-Agents writes them only at exit."""
         metadata = {StatusType.STATS_METADATA.value: StatusMetaData().to_dict()}
         content = json.dumps(GlobalTrainingStatus.saved_state | metadata, indent=4)
         write_atomically(self._folder.path / "run_logs" / "training_status.json", content.encode())

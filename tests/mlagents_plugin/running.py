@@ -1,0 +1,92 @@
+"""Starting the real `mlagents-learn`, and looking at what it leaves."""
+
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+
+import psutil
+import yaml
+from airhockey.config.schema import merged
+from airhockey.config.shipped import find_config
+from airhockey.config.training import with_overrides
+from airhockey.launching import free_port
+from airhockey.runs import RunFolder
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from tests.headless.launching import PLAYER, wait_until
+
+SMALL = {
+    "hyperparameters.buffer_size": 256,
+    "hyperparameters.batch_size": 128,
+    "time_horizon": 16,
+    "summary_freq": 500,
+    "checkpoint_interval": 500,
+    "environment_parameters.episode_decisions": 30,
+}
+
+
+def shipped(name, **changes):
+    """A shipped config, made small. Write `a__b` for the key `a.b`."""
+    data = yaml.safe_load(find_config(name).read_bytes())
+    return with_overrides(data, SMALL | {k.replace("__", "."): v for k, v in changes.items()})
+
+
+def curriculum(*values, threshold):
+    criteria = {"behavior": "AirHockey", "measure": "progress", "threshold": threshold}
+    lessons = [{"name": f"lesson {value}", "value": value} for value in values]
+    for lesson in lessons[:-1]:
+        lesson["completion_criteria"] = criteria
+    return {"curriculum": lessons}
+
+
+class Learn:
+    """One run id in one results folder, on which the command may be run many times."""
+
+    def __init__(self, folder, config, run_id="run", player=PLAYER):
+        folder.mkdir(exist_ok=True)
+        self.config, self.player = config, player
+        self.config_path, self.log = folder / "config.yaml", folder / "output.txt"
+        self.folder = RunFolder(folder / "results" / run_id)
+
+    def arguments(self, *options):
+        self.config_path.write_text(yaml.safe_dump(self.config))
+        return [
+            str(self.config_path),
+            f"--env={self.player}",
+            f"--results-dir={self.folder.path.parent}",
+            f"--run-id={self.folder.path.name}",
+            f"--base-port={free_port(2)}",
+            "--seed=1",
+            *options,
+        ]
+
+    def change(self, **changes):
+        self.config = merged(self.config, {"behaviors": {"AirHockey": changes}})
+
+    @contextmanager
+    def started(self, *options):
+        command = [sys.executable, "-m", "mlagents.trainers.learn", *self.arguments(*options)]
+        with self.log.open("wb") as log:
+            process = psutil.Popen(command, stdout=log, stderr=subprocess.STDOUT)
+        try:
+            yield process
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+            process.wait()
+
+    def run(self, *options, status=0):
+        with self.started(*options) as process:
+            assert process.wait(600) == status, self.output()
+        return self.output()
+
+    def output(self):
+        return self.log.read_text(encoding="utf-8", errors="replace")
+
+    def wait_for(self, process, condition):
+        wait_until(lambda: condition() or process.poll() is not None, 600)
+        assert condition(), self.output()
+
+    def scalars(self):
+        events = EventAccumulator(str(self.folder.behavior)).Reload()
+        return {tag: [e.value for e in events.Scalars(tag)] for tag in events.Tags()["scalars"]}

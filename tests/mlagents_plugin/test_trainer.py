@@ -1,0 +1,147 @@
+"""The trainer behind ML-Agents' own AgentManager, with no player."""
+
+import numpy as np
+import pytest
+
+pytest.importorskip("mlagents")
+from airhockey.errors import UserError
+from airhockey.learn.checkpoint import load_checkpoint
+from airhockey.learn.ppo import DivergedError
+from airhockey.mlagents_plugin.policy import experience_of
+from airhockey.mlagents_plugin.settings import AirHockeyPPOSettings
+from airhockey.mlagents_plugin.trainer import AirHockeyTrainer
+from airhockey.runs import RunFolder
+from mlagents.trainers.action_info import ActionInfo
+from mlagents.trainers.agent_processor import AgentManager
+from mlagents.trainers.behavior_id_utils import BehaviorIdentifiers
+from mlagents.trainers.settings import NetworkSettings, TrainerSettings
+from mlagents_envs.base_env import (
+    ActionSpec,
+    BehaviorSpec,
+    DecisionSteps,
+    ObservationSpec,
+    ObservationType,
+    TerminalSteps,
+)
+
+TEAM = BehaviorIdentifiers.from_name_behavior_id("Toy?team=0")
+
+
+def sensor(*shape, kind=ObservationType.DEFAULT):
+    return ObservationSpec(shape, (), kind, "Eye")
+
+
+VECTORS = BehaviorSpec([sensor(1), sensor(2)], ActionSpec.create_continuous(2))
+
+
+class Table:
+    """One agent, whose observations and reward are the number that `play` is given."""
+
+    def __init__(self, folder, spec=VECTORS, resume=False, **settings):
+        sizes = AirHockeyPPOSettings(batch_size=4, buffer_size=4, initial_deviation=5)
+        config = TrainerSettings("airhockey_ppo", sizes, **settings)
+        self.folder = RunFolder(folder, "Toy")
+        self.trainer = AirHockeyTrainer("Toy", 5, config, True, resume, 0, self.folder.behavior)
+        self.policy = self.trainer.create_policy(TEAM, spec)
+        self.trainer.add_policy(TEAM, self.policy)
+        self.manager = AgentManager(self.policy, TEAM.behavior_id, self.trainer.stats_reporter, 2)
+        self.trainer.subscribe_trajectory_queue(self.manager.trajectory_queue)
+        self.action = ActionInfo.empty()
+
+    def play(self, value, interrupted=None):
+        seen = [np.full((1, size), value, np.float32) for size in (1, 2)]
+        reward, zero = np.float32([value]), np.zeros(1, np.int32)
+        decisions, endings = DecisionSteps.empty(VECTORS), TerminalSteps.empty(VECTORS)
+        if interrupted is None:
+            decisions = DecisionSteps(seen, reward, zero, None, zero, zero)
+        else:
+            endings = TerminalSteps(seen, reward, [interrupted], zero, zero, zero)
+        self.manager.add_experiences(decisions, endings, 0, self.action)
+        self.action = self.policy.get_action(decisions)
+        return self.action
+
+
+@pytest.mark.parametrize("interrupted", [False, True])
+def test_only_a_true_ending_has_no_future(interrupted, tmp_path):
+    table = Table(tmp_path)
+    played = [table.play(value).env_action.continuous[0] for value in (1, 2, 3)]
+    table.play(4, interrupted)
+
+    cut, last = (experience_of(table.manager.trajectory_queue.get_nowait()) for _ in range(2))
+    assert cut.observations.tolist() == [[[1] * 3], [[2] * 3]]
+    assert cut.rewards.tolist() == [[2], [3]] and cut.final_observations.tolist() == [[3] * 3]
+    assert last.terminated.tolist() == [[not interrupted]]
+    assert last.final_observations.tolist() == [[4] * 3] * interrupted
+    # It learns from the action as sampled, and the player gets it clipped.
+    assert np.abs(cut.actions).max() > 1
+    assert cut.actions[:, 0].clip(-1, 1).tolist() == played[:2]
+    density = -0.5 * (cut.actions / 5) ** 2 - np.log(5 * np.sqrt(2 * np.pi))
+    np.testing.assert_allclose(cut.log_probs, density.sum(-1), atol=0.05)
+
+
+def test_curricula_see_whole_episodes_and_nothing_from_before_a_reset(tmp_path):
+    table = Table(tmp_path)
+    for value in (100, 100, 100):
+        table.play(value)
+    table.trainer.advance()
+    table.manager.end_episode()
+    table.trainer.end_episode()
+    for value in (1, 2, 3):
+        table.play(value)
+    table.play(4, interrupted=False)
+    table.trainer.advance()
+    assert list(table.trainer.reward_buffer) == [2 + 3 + 4]
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("threaded", [False, True])
+def test_divergence_reaches_the_main_thread_and_keeps_the_first_export(threaded, tmp_path):
+    table = Table(tmp_path, threaded=threaded)
+    first = table.folder.model.read_bytes()
+    for value in (1, 1, 1, 1e25, 1e25):
+        table.play(value)
+    if threaded:
+        table.trainer.advance()
+    with pytest.raises(DivergedError, match="learning_rate"):
+        table.play(1) if threaded else table.trainer.advance()
+    table.trainer.save_model()
+    assert table.folder.model.read_bytes() == first
+
+
+def test_a_failed_save_is_named_and_keeps_the_checkpoint(tmp_path, monkeypatch):
+    def full_disk(descriptor):
+        raise OSError(28, "No space left on device")
+
+    table = Table(tmp_path, checkpoint_interval=2)
+    monkeypatch.setattr("os.fsync", full_disk)
+    for value in (1, 2, 3):
+        table.play(value)
+    with pytest.raises(UserError, match="No space left"):
+        table.trainer.advance()
+    assert load_checkpoint(table.folder.checkpoint).step == 0
+
+
+@pytest.mark.parametrize("resume", [False, True])
+def test_only_a_new_run_removes_the_old_ones_checkpoints(resume, tmp_path):
+    Table(tmp_path).trainer.save_model()
+    assert Table(tmp_path, resume=resume).folder.saved_steps() == [0] * resume
+
+
+@pytest.mark.parametrize(
+    ("sensors", "actions", "named"),
+    [
+        ([sensor(3, 84, 84)], (2, ()), "camera or grid sensor 'Eye'"),
+        ([sensor(10, 4)], (2, ()), "buffer sensor"),
+        ([sensor(2, kind=ObservationType.GOAL_SIGNAL)], (2, ()), "goal_conditioning_type"),
+        ([sensor(2)], (2, (3,)), "discrete actions"),
+    ],
+)
+def test_behaviours_that_it_cannot_train_are_refused(sensors, actions, named, tmp_path):
+    with pytest.raises(UserError, match=named):
+        Table(tmp_path, BehaviorSpec(sensors, ActionSpec(*actions)))
+    assert not any(tmp_path.iterdir())
+
+
+def test_training_without_exploration_is_refused(tmp_path):
+    with pytest.raises(UserError, match="--inference"):
+        Table(tmp_path, network_settings=NetworkSettings(deterministic=True))
