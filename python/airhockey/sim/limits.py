@@ -1,6 +1,9 @@
 """The rules that bound motion, applied around each physics step of any engine."""
 
+import math
+
 from airhockey.sim.geometry import (
+    CONTACT_GAP,
     PUCK_MAX_X,
     PUCK_MAX_Y,
     clamp,
@@ -23,11 +26,13 @@ from airhockey.spec import (
     MALLET_RADIUS,
     OUTER_REACH,
     PHYSICS_TIME,
+    POST_Y,
     PUCK_TOP_SPEED,
 )
 
 MALLET_MIN_X = MALLET_RADIUS - HALF_LENGTH
 MALLET_MAX_Y = HALF_WIDTH - MALLET_RADIUS
+LEAST_RAIL_BOUNCE = 0.5
 
 
 @inlined
@@ -100,6 +105,9 @@ def _shortened(x: float, y: float, most: float) -> tuple[float, float]:
 
 @inlined
 def _steer_free_mallet(side: Side) -> None:
+    if side.x == side.target_x and side.y == side.target_y:  # Only for speed: they mostly wait.
+        side.vx = side.vy = 0.0
+        return
     stride = side.top_speed * PHYSICS_TIME
     dx, dy = _shortened(side.target_x - side.x, side.target_y - side.y, stride)
     if side.x + dx < INNER_REACH - HALF_LENGTH:  # The straight way may cross the arm's base.
@@ -114,6 +122,14 @@ def _top_speed(table: Table, x: float, y: float) -> float:
     if is_touching(side, x, y):
         return max(PUCK_TOP_SPEED, length(side.vx, side.vy))
     return PUCK_TOP_SPEED
+
+
+@inlined
+def _off_rail(place: float, speed: float, limit: float) -> float:
+    """A pinch can leave the puck running along a rail, where no mallet could ever get behind it."""
+    if abs(place) > limit - CONTACT_GAP and abs(speed) < LEAST_RAIL_BOUNCE:
+        return -math.copysign(LEAST_RAIL_BOUNCE, place)
+    return speed
 
 
 @inlined
@@ -134,6 +150,9 @@ def confine_puck(table: Table) -> None:
             x, y = x - gap * nx, y - gap * ny
     table.puck_x, table.puck_y = x, y
 
+    table.puck_vy = _off_rail(y, table.puck_vy, PUCK_MAX_Y)
+    if abs(y) > POST_Y:
+        table.puck_vx = _off_rail(x, table.puck_vx, PUCK_MAX_X)
     vx, vy = table.puck_vx, table.puck_vy
     if vx * vx + vy * vy > PUCK_TOP_SPEED**2 + 1e-9:
         table.puck_vx, table.puck_vy = _shortened(vx, vy, _top_speed(table, x, y))
