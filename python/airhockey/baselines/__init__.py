@@ -1,0 +1,1 @@
+"""The two checks on standard Gymnasium tasks: PPO on Reacher, and DQN on CartPole."""

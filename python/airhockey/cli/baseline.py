@@ -1,0 +1,125 @@
+"""`airhockey baseline`: train the Reacher check or the CartPole DQN, or score a saved one."""
+
+import argparse
+import json
+import math
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from airhockey.cli.options import add_json, add_results_dir, add_seed, whole_number
+from airhockey.errors import UserError
+
+if TYPE_CHECKING:
+    from airhockey.baselines.run import Model, Training
+
+TRAINING_ONLY = ("steps", "preset", "action_change_penalty")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    tasks = parser.add_subparsers(title="baselines", dest="task", required=True)
+    cartpole = tasks.add_parser("cartpole", help="DQN on CartPole-v1")
+    cartpole.add_argument(
+        "--preset",
+        choices=["default", "tutorial"],
+        help="the stable recipe (the default), or the tutorial's",
+    )
+    reacher = tasks.add_parser("reacher", help="PPO on Reacher-v4, or on another Gymnasium task")
+    reacher.add_argument(
+        "--env",
+        metavar="ID",
+        help="a task with vector observations and continuous actions (default: Reacher-v4)",
+    )
+    reacher.add_argument(
+        "--action-change-penalty",
+        type=weight,
+        metavar="W",
+        help="training's cost per unit of change in the action (default: 0.01)",
+    )
+    for task in (cartpole, reacher):
+        task.add_argument(
+            "--steps", type=whole_number(1, 10**10), metavar="N", help="train for this many steps"
+        )
+        task.add_argument(
+            "--evaluate",
+            type=Path,
+            metavar="RUN",
+            help="score this run's folder or model file, and do not train",
+        )
+        task.add_argument(
+            "--episodes",
+            type=whole_number(1, 10**6),
+            default=100,
+            metavar="N",
+            help="fresh episodes to score on (default: 100)",
+        )
+        add_seed(task, default=None)
+        add_results_dir(task)
+        add_json(task)
+
+
+def weight(text: str) -> float:
+    if not 0 <= (value := float(text)) <= 1e6:
+        raise argparse.ArgumentTypeError(f"expected a number from 0 to 1,000,000, got {text}")
+    return value
+
+
+def run(args: argparse.Namespace) -> int:
+    for name in TRAINING_ONLY:
+        if args.evaluate and getattr(args, name, None) is not None:
+            raise UserError(f"--{name.replace('_', '-')} is for training, not for --evaluate.")
+
+    from rich.console import Console
+
+    from airhockey.baselines.run import evaluate, train
+    from airhockey.train.signals import stop_requests
+
+    signal = 0
+    if args.evaluate:
+        model = _load(args)
+        result = evaluate(model, model.seed if args.seed is None else args.seed, args.episodes)
+    else:
+        training, console = _training(args), Console(stderr=args.json)
+        with stop_requests() as stop:
+            result = train(training, args.results_dir.expanduser(), args.episodes, console, stop)
+        signal = stop.signal
+    print(json.dumps(result) if args.json else _summary(result))
+    return 128 + signal if signal else 0
+
+
+def _load(args: argparse.Namespace) -> "Model":
+    from airhockey.baselines import cartpole, reacher
+
+    path = args.evaluate.expanduser()
+    if not path.exists() and (named := args.results_dir.expanduser() / path).exists():
+        path = named
+    return cartpole.load(path) if args.task == "cartpole" else reacher.load(path, args.env)
+
+
+def _training(args: argparse.Namespace) -> "Training":
+    from airhockey.baselines import cartpole, reacher
+
+    seed = args.seed or 0
+    if args.task == "cartpole":
+        preset = cartpole.PRESETS[args.preset or "default"]
+        if args.steps:
+            preset = replace(preset, max_steps=args.steps, max_episodes=math.inf)
+        return cartpole.CartPoleTraining(preset, seed)
+    env_id = reacher.ENV_ID if args.env is None else args.env
+    given = {"max_steps": args.steps, "action_change_penalty": args.action_change_penalty}
+    changes = {name: value for name, value in given.items() if value is not None}
+    return reacher.ReacherTraining(replace(reacher.recipe_for(env_id), **changes), seed, env_id)
+
+
+def _summary(result: dict[str, Any]) -> str:
+    error = result["standard_error"]
+    lines = [
+        f"Mean return on {result['env']}: {result['mean_return']:.2f} over "
+        f"{result['episodes']:,} fresh episodes"
+        + ("" if error is None else f" (standard error {error:.2f})"),
+        f"Trained for {result['steps']:,} steps in {result['seconds']:.1f} s"
+        + (", then interrupted" if result.get("interrupted") else ""),
+        f"Model: {result['model']}",
+        *(f"Plot:  {path}" for path in result.get("plots", [])),
+    ]
+    return "\n".join(lines)
