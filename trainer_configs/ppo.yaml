@@ -1,4 +1,4 @@
-# Sized for the 16 tables of the Unity Editor:
+# Sized for the 16 tables of the Unity Editor, where steps are scarce and gradients are cheap:
 #   mlagents-learn trainer_configs/ppo.yaml --env builds/Headless --run-id demo
 behaviors:
   AirHockey:
@@ -7,7 +7,8 @@ behaviors:
       buffer_size: 8192
       batch_size: 1024
       num_epoch: 3
-      learning_rate: 0.001
+      optimizer: muon
+      learning_rate: 0.002
       learning_rate_schedule: linear
       beta: 0.001
       beta_schedule: constant
@@ -20,11 +21,11 @@ behaviors:
       num_layers: 2
     reward_signals:
       extrinsic:
-        gamma: 0.99
-    time_horizon: 128
-    max_steps: 2500000
+        gamma: 0.98
+    time_horizon: 64
+    max_steps: 2000000
     summary_freq: 50000
-    checkpoint_interval: 500000
+    checkpoint_interval: 250000
     keep_checkpoints: 10
 
 env_settings:
@@ -32,4 +33,7 @@ env_settings:
 
 environment_parameters:
   opponent_com: 1
+  trial_attack: 2
   trial_points: 1
+  trial_shots: 0.5
+  reward_on_target: 5

@@ -71,5 +71,5 @@ def test_what_cannot_be_played_is_refused(tmp_path):
     idle, com = load_player("idle"), load_player("com")
     with pytest.raises(UserError, match="always an arm"):
         list(play_trials_in_build(BUILD, com, idle, "points", 1))
-    with pytest.raises(UserError, match="Missing.*does not match any"):
+    with pytest.raises(UserError, match=r"Missing.*does not match any"):
         list(play_trials_in_build(tmp_path / "Missing", idle, com, "points", 1))
