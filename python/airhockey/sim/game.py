@@ -109,7 +109,7 @@ class Game:
 
     def step(self) -> None:
         """One decision on every table."""
-        if not kernels.all_finite(self.actions):
+        if not kernels.all_finite(self.actions.ravel()):
             table = np.argwhere(~np.isfinite(self.actions))[0, 1]
             raise UserError(f"Actions must be finite, but table {table} got NaN or infinity.")
         if self._engine is not None:

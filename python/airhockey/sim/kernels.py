@@ -1,11 +1,9 @@
 """The compiled loops over many tables, which write into a `Game`'s arrays."""
 
-import math
-
 import numpy as np
 
 from airhockey.sim.decision import after_physics, before_physics, begin_decision
-from airhockey.sim.jit import inlined, jitable, kernel
+from airhockey.sim.jit import inlined, jitable, kernel, store
 from airhockey.sim.observations import observe
 from airhockey.sim.physics import step_physics
 from airhockey.sim.random import scramble
@@ -25,10 +23,11 @@ _GROUP = 8
 
 @kernel
 def all_finite(values: np.ndarray) -> bool:
-    finite = True
-    for value in values.flat:
-        finite &= math.isfinite(value)
-    return finite
+    """Of a flat array. Written as a count, it compiles to vector instructions."""
+    finite = 0
+    for index in range(len(values)):
+        finite += abs(values[index]) < np.inf
+    return finite == len(values)
 
 
 @kernel
@@ -143,8 +142,6 @@ def _start(table: Table, setups: np.ndarray, number: int) -> None:
 
 @inlined
 def _write_observations(table: Table, observations: np.ndarray, index: int) -> None:
-    for column, value in enumerate(observe(table, table.near, table.far)):
-        observations[0, index, column] = value
+    store(observations[0, index], observe(table, table.near, table.far))
     if _is_callers(table.far):
-        for column, value in enumerate(observe(table, table.far, table.near)):
-            observations[1, index, column] = value
+        store(observations[1, index], observe(table, table.far, table.near))
