@@ -1,0 +1,1 @@
+"""Looking after the Unity project from Python: its model, its generated C#, and its builds."""

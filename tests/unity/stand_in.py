@@ -1,0 +1,88 @@
+"""Playing a scene's real scripts on the harness's stand-in for Unity.
+
+unity/Checks/Harness/Player.cs is the other half.
+"""
+
+import json
+import subprocess
+
+import numpy as np
+
+from tests.unity.asset_files import IMPORTED, Assets, references
+from tests.unity.dotnet import ENVIRONMENT
+
+
+class StandIn:
+    """Iterate over its messages, and `reply` to each. Then `exit` and `log` are set.
+
+    A message holds "agents" and "stats", for a trainer or a model, or else "shown", for a person.
+    With `areas`, a trainer is connected.
+    """
+
+    def __init__(
+        self,
+        dotnet,
+        project,
+        scene,
+        *arguments,
+        areas=0,
+        editor=False,
+        parameters=None,
+        keyboard=False,
+    ):
+        assets = Assets(project)
+        first = assets.guids[project.assets / "Scenes" / f"{scene}.unity"]
+        # Whatever a user has since chosen in the Inspector.
+        model = {"fileID": IMPORTED[".onnx"][0], "guid": assets.guids[project.model]}
+        behavior = {"m_Model": model, "m_BehaviorType": str(int(keyboard))}
+        files, wanted = {}, [first]
+        for guid in wanted:
+            if guid not in files:
+                files[guid] = assets.objects(assets.paths[guid]) if guid in assets.paths else {}
+                for fields in files[guid].values():
+                    fields |= behavior if fields["class"] == "BehaviorParameters" else {}
+                inner = references(list(files[guid].values()))
+                wanted += {reference["guid"] for reference in inner if "guid" in reference}
+        self.objects = files[first].values()
+        job = {"scene": first, "files": files, "areas": areas, "editor": editor}
+        path = project.path.parent / "job.json"
+        path.write_text(json.dumps(job | {"parameters": parameters or {}}))
+        self._process = subprocess.Popen(
+            dotnet.command("play", path, *arguments),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=ENVIRONMENT,
+            encoding="utf-8",
+        )
+        self.exit, self.log = None, ""
+
+    def __iter__(self):
+        with self._process as process:
+            for line in process.stdout:
+                message = json.loads(line)
+                if "exit" in message:
+                    self.exit, self.log = message["exit"], "\n".join(message["log"])
+                    return
+                yield message
+        raise RuntimeError("The harness threw an exception: see its standard error.")
+
+    def reply(self, **reply):
+        print(json.dumps(reply), file=self._process.stdin, flush=True)
+
+    def act(self, message, policy, **reply):
+        seen = [agent["observation"] for agent in message["agents"] if not agent["done"]]
+        self.reply(actions=policy(np.array(seen, np.float32)).tolist() if seen else [], **reply)
+
+    def run(self, policy):
+        for message in self:
+            self.act(message, policy)
+        return self
+
+
+def idle(observations):
+    return np.zeros((len(observations), 2), np.float32)
+
+
+def waving(observations):
+    """Keeps the arm moving near home, and depends on what it sees."""
+    return np.tanh(observations[:, [6, 10]] * [2, -3] - observations[:, [10, 9]] + [0, 0.3])

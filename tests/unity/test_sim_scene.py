@@ -1,0 +1,114 @@
+"""The AirHockeySim and SelfTest scenes' scripts, on the stand-in."""
+
+import hashlib
+import json
+import re
+
+import numpy as np
+import pytest
+from airhockey.evaluation.records import read_records
+from airhockey.evaluation.trials import play_trials
+from airhockey.players import load_player
+
+from tests.unity.stand_in import StandIn, idle, waving
+
+ESCAPE, KEY_A = 27, 97
+
+
+def batch(dotnet, project, *arguments, policy=idle):
+    return StandIn(dotnet, project, "AirHockeySim", "-batchmode", *arguments).run(policy)
+
+
+def test_a_batch_writes_the_trials_that_python_plays(dotnet, copy, tmp_path):
+    path = tmp_path / "new folder" / "trials.jsonl"
+    options = "--kinds", "defence,shots", "--trials", 6, "--seed", 9, "--records", path
+    scene = batch(dotnet, copy, *options)
+    assert scene.exit == 0
+    assert re.search(r"defence: \d of \d held, \d void", scene.log)
+    records = list(read_records(path))
+    sha256 = hashlib.sha256(copy.model.read_bytes()).hexdigest()
+    assert {(record.source, record.player.sha256) for record in records} == {("unity", sha256)}
+    for kind in "defence", "shots":
+        ours = [record for record in records if record.kind == kind]
+        twins = play_trials(load_player("idle"), load_player("com"), kind, 6, 9, frames=True)
+        for record, twin in zip(ours, twins, strict=True):
+            assert (record.number, record.seed, record.opponent) == (twin.number, 9, twin.opponent)
+            assert len(record.frames) == record.decisions + 1
+            np.testing.assert_allclose(record.frames[:4], twin.frames[:4], atol=0.05)
+
+    batch(dotnet, copy, "--kinds", "shots", "--trials", 1, "--records", path, policy=waving)
+    *kept, added = read_records(path)
+    assert kept == records
+    assert added.action_change > 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [(["--opponent", "cmo"], "Unknown opponent 'cmo'"), (["--records", "."], "cannot be saved")],
+)
+def test_a_bad_batch_is_refused(dotnet, copy, arguments, complaint):
+    scene = batch(dotnet, copy, *arguments)
+    assert scene.exit == 2
+    assert complaint in scene.log
+
+
+def play_by_hand(dotnet, project, moves, **options):
+    """Makes each frame's move until a trial is saved. Returns it, and all that was shown."""
+    scene = StandIn(dotnet, project, "AirHockeySim", editor=True, **options)
+    shown = []
+    for message in scene:
+        if "shown" in message:
+            shown.append("\n".join(message["shown"]))
+            scene.reply(quit="Saved in" in shown[-1], **moves.get(len(shown), {}))
+        else:
+            scene.act(message, idle)
+    (path,) = project.path.parent.glob("trials-*.jsonl")
+    (record,) = read_records(path)
+    return record, "\n".join(shown)
+
+
+def test_a_person_plays_with_the_mouse(dotnet, copy):
+    name = '김 "<b>'
+    moves = {1: {"click": "You"}, 2: {"click": "Attack"}, 3: {"text": name}, 4: {"click": "Start"}}
+    moves |= {5: {"mouse": [900, 300]}, 150: {"unfocus": True}, 160: {"key": ESCAPE}}
+    record, shown = play_by_hand(dotnet, copy, moves | {300: {"mouse": [1279, 719]}})
+    assert (record.kind, record.opponent.name, record.opponent.human) == ("attack", name, True)
+    assert record.study.interruptions == 1
+    assert len(record.study.pointer) == record.decisions
+    assert f"against {name}: trial 1 of" in shown
+    assert "Get ready: 3" in shown
+    np.testing.assert_allclose(record.frames[50][4:], record.study.pointer[49], atol=2e-3)
+    # A pointer beyond the table leaves the mallet within the arm's reach.
+    assert record.study.pointer[-1][1] > 6
+    assert record.frames[-1][5] == 5.4
+
+
+def test_the_keyboard_drives_a_heuristic_arm(dotnet, copy):
+    moves = {frame: {"key": KEY_A} for frame in range(2, 20)}
+    record, _ = play_by_hand(dotnet, copy, moves | {1: {"click": "Defence"}}, keyboard=True)
+    assert record.player.name == "keyboard"
+    assert record.frames[10][3] > 0.5  # A turns the shoulder counter-clockwise.
+
+
+def self_test(dotnet, project, **card):
+    """With an idle arm for a model, which wins neither of two points."""
+    real = json.loads(project.model_card.read_bytes())
+    project.model_card.write_text(json.dumps(real | {"points": 2, "won": 0} | card))
+    return StandIn(dotnet, project, "SelfTest", "-batchmode").run(idle)
+
+
+def test_the_self_test_passes(dotnet, copy):
+    scene = self_test(dotnet, copy)
+    assert (scene.exit, scene.log.splitlines()[-1]) == (0, "Self-test: passed"), scene.log
+
+
+def test_the_self_test_names_what_is_off(dotnet, copy):
+    prefab = copy.assets / "Prefabs" / "AirHockey.prefab"
+    # The joints turn clockwise, and the end rails close the goals.
+    text = re.sub(r"(AnchorRotation: \{x: 0, y: 0, z: )-", r"\1", prefab.read_text())
+    prefab.write_text(text.replace("m_Height: 4.4", "m_Height: 9"))
+    scene = self_test(dotnet, copy, won=2)
+    off = re.findall(r"OFF +(.*?):", scene.log)
+    assert scene.exit == 1
+    assert {"far elbow speed and direction", "goal", "the model's score against COM"} <= set(off)
+    assert "side rail bounce" not in off

@@ -1,0 +1,115 @@
+"""The Training scene's scripts, on the stand-in, keep the headless player's contract."""
+
+from collections import defaultdict
+
+import numpy as np
+import pytest
+from airhockey.evaluation.trials import trial_parameters
+from airhockey.settings import GameSettings
+from airhockey.sim.game import Game
+from airhockey.sim.statistics import episode_statistics, trial_statistics
+
+from tests.unity.stand_in import StandIn, idle, waving
+
+
+def follow(scene, decisions, policy, resets=None):
+    """The messages of so many decisions. `resets` maps a decision to its reset's parameters."""
+    messages = []
+    for message in scene:
+        number = len(messages)
+        messages.append(message)
+        reset = {"reset": True, "parameters": resets[number]} if number in (resets or {}) else {}
+        scene.act(message, policy, quit=number >= decisions, **reset)
+    assert scene.exit == 0, scene.log
+    return messages[: decisions + 1]
+
+
+def column(message, field, team=0, done=False):
+    agents = sorted(message["agents"], key=lambda agent: agent["id"])
+    return np.array([a[field] for a in agents if a["team"] == team and a["done"] == done])
+
+
+def test_it_sends_what_the_simulator_does(dotnet, copy):
+    # Episodes this short end before the two engines' bounces can drift apart.
+    parameters = {"opponent_self": 1, "opponent_com": 1, "opponent_random": 1, "trial_points": 1}
+    parameters |= {"evaluation_seed": 3, "episode_decisions": 4, "reward_action_change": 1}
+    scene = StandIn(dotnet, copy, "Training", "-batchmode", areas=9, parameters=parameters)
+    game = Game(9, GameSettings.from_parameters(parameters))
+    for number, message in enumerate(follow(scene, 13, waving)):
+        ended = number > 0 and number % 4 == 0
+        for team in 0, 1:
+            playing = game.tables["far"]["control"] * team == 0
+            seen = column(message, "observation", team)
+            np.testing.assert_allclose(seen, game.observations[team, playing], atol=0.02)
+            game.actions[team, playing] = waving(seen.astype(np.float32))
+            paid = 0 if ended else game.rewards[team, playing]
+            np.testing.assert_allclose(column(message, "reward", team), paid, atol=0.01)
+            finished = game.results["far"]["control"] * team == 0
+            assert column(message, "interrupted", team, True).tolist() == [True] * (
+                ended * sum(finished)
+            )
+            if ended:
+                last = column(message, "observation", team, True)
+                np.testing.assert_allclose(last, game.final_observations[team, finished], atol=0.02)
+
+        stats = defaultdict(list)
+        for name, value in message["stats"]:
+            stats[name].append(value)
+        expected = (
+            episode_statistics(game.results) | trial_statistics(game.results) if ended else {}
+        )
+        assert stats.keys() == expected.keys()
+        for name, values in expected.items():
+            np.testing.assert_allclose(stats[name], values, atol=0.02, err_msg=name)
+        game.step()
+
+
+def test_added_tables_play_trials_whose_goals_end_them(dotnet, copy):
+    parameters = trial_parameters("shots", 0) | {"reward_goal": 7}
+    scene = StandIn(dotnet, copy, "Training", "-batchmode", areas=19, parameters=parameters)
+    # The arm stretches out, and leaves the goal open.
+    messages = follow(scene, 60, lambda seen: idle(seen) + np.array([0, -1]))
+    goals = [a for m in messages for a in m["agents"] if a["done"] and a["reward"]]
+    assert {(agent["reward"], agent["interrupted"]) for agent in goals} == {(-7, False)}
+    assert sum(value for m in messages for name, value in m["stats"] if name == "Game/Lost") == len(
+        goals
+    )
+    assert {len(column(message, "id")) for message in messages} == {19}
+    starts = Game(19, GameSettings.from_parameters(parameters)).observations[0]
+    first = column(messages[0], "observation")
+    np.testing.assert_allclose(np.sort(first, axis=0), np.sort(starts, axis=0), atol=1e-6)
+
+
+def test_a_reset_restarts_an_evaluation_but_not_training(dotnet, copy):
+    scene = StandIn(
+        dotnet, copy, "Training", "-batchmode", areas=2, parameters={"opponent_self": 1}
+    )
+    evaluation = trial_parameters("shots", 4)
+    messages = follow(scene, 9, waving, resets={2: {}, 5: evaluation, 8: {}})
+    assert not any(agent["done"] for message in messages for agent in message["agents"])
+    first, second, trials, again = (column(messages[i], "observation") for i in (0, 3, 6, 9))
+    assert abs(first - second).max() > 0.01
+    starts = Game(2, GameSettings.from_parameters(evaluation)).observations[0]
+    np.testing.assert_allclose([trials, again], [starts, starts], atol=1e-6)
+
+
+def test_the_editor_keeps_the_scenes_tables(dotnet, copy):
+    scene = StandIn(dotnet, copy, "Training", "-batchmode", areas=1, editor=True)
+    tables = sum(fields["class"] == "Arena" for fields in scene.objects)
+    assert len(column(follow(scene, 0, idle)[0], "id")) == tables
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        (
+            {"areas": 1, "parameters": {"reward_gaol": 1}},
+            "ERROR Unknown game setting 'reward_gaol'",
+        ),
+        ({"areas": 5000}, "ERROR A Unity build takes at most 2048 areas"),
+    ],
+)
+def test_bad_input_stops_it_with_a_message(dotnet, copy, options, complaint):
+    scene = StandIn(dotnet, copy, "Training", "-batchmode", **options).run(idle)
+    assert scene.exit == 2
+    assert complaint in scene.log

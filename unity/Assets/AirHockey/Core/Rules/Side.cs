@@ -1,0 +1,43 @@
+namespace AirHockey.Core
+{
+    /// <summary>One end of the table, in its own frame. The twin of Side in sim/state.py.</summary>
+    public sealed class Side
+    {
+        /// <summary>1 near, -1 far: multiplies a vector between this frame and the board's.</summary>
+        public double Facing;
+        public Control Control;
+
+        // The mallet.
+        public double X, Y, Vx, Vy;
+
+        public double Shoulder, Elbow, ShoulderSpeed, ElbowSpeed;
+        // Unit vectors along the links.
+        public double UpperX, UpperY, ForeX, ForeY;
+
+        public double ShoulderAction, ElbowAction, LastShoulderAction, LastElbowAction;
+        // This physics step's target speeds, after the limits.
+        public double ShoulderDrive, ElbowDrive;
+
+        // Where a free mallet is heading.
+        public double TargetX, TargetY, TopSpeed;
+
+        // What happened during this decision.
+        public double LastX, LastY;
+        public bool Touched, Sent, Received, Scored;
+
+        /// <summary>On this visit of the puck to this half, before this decision.</summary>
+        public bool EarlierTouch;
+        public int Score, Faults;
+        /// <summary>The episode's weighted rewards so far, indexed by Reward.</summary>
+        public readonly double[] Returns = new double[Spec.RewardNames.Length];
+
+        // The memory of scripted players.
+        public int Timer, Aim;
+        public bool ShotSeen;
+        public double GuardError, AimOffset;
+        public readonly RandomStream Random = new RandomStream();
+        public readonly double[] Seen = new double[Spec.ReactionDecisions * 4];
+
+        public bool IsArm => Control <= Control.Random;
+    }
+}

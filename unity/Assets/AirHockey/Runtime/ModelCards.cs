@@ -1,0 +1,16 @@
+using AirHockey.Core;
+using UnityEngine;
+
+namespace AirHockey
+{
+    static class ModelCards
+    {
+        public static ModelCard Read(TextAsset file)
+        {
+            var card = JsonUtility.FromJson<ModelCard>(file.text);
+            if (card == null || card.format != ModelCard.Format)
+                throw new UserError($"{file.name}.json is not of format {ModelCard.Format}. Run `airhockey unity model` again.");
+            return card;
+        }
+    }
+}

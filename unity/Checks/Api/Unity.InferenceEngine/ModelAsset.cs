@@ -1,0 +1,4 @@
+namespace Unity.InferenceEngine
+{
+    public class ModelAsset : UnityEngine.ScriptableObject { }
+}
