@@ -68,10 +68,10 @@ def _against_physx(seconds: float) -> list[Figure]:
 
 
 def _by_size(sizes: tuple[int, ...], seconds: float) -> list[Figure]:
-    figures = []
+    figures, cores = [], os.cpu_count() or 1
     for tables in sizes:
         # Fewer tables are never shared between threads.
-        counts = sorted({1, numba.config.NUMBA_NUM_THREADS if tables >= 4096 else 1})
+        counts = sorted({1, cores if tables >= 4096 else 1})
         rates = _rates([_vector(tables, threads) for threads in counts], seconds / 2)
         figures += [
             Figure(f"make_vec, {tables:,} tables, {n} core{'s' * (n > 1)}", rate, "steps/s")
