@@ -1,34 +1,42 @@
-# What `airhockey train` runs when it is given no config: 1,024 tables against COM.
+# What `airhockey train` runs when it is given no config: 512 tables against COM.
 behaviors:
   AirHockey:
     trainer_type: airhockey_ppo
     hyperparameters:
-      buffer_size: 65536
-      batch_size: 4096
-      num_epoch: 2
-      learning_rate: 0.001
+      buffer_size: 16384
+      batch_size: 2048
+      num_epoch: 1
+      optimizer: muon
+      learning_rate: 0.004
       learning_rate_schedule: linear
-      beta: 0.001
-      beta_schedule: constant
+      beta: 0.003
+      beta_schedule: linear
       epsilon: 0.2
       epsilon_schedule: constant
-      lambd: 0.95
-      actor_layers: [128, 128]
-      critic_layers: [128, 128]
+      lambd: 0.92
+      # Depth and a smooth activation do more for aim than width does.
+      actor_layers: [64, 64, 64]
+      critic_layers: [64, 64, 64]
+      activation: swish
+      initial_deviation: 0.5
     network_settings:
       normalize: true
     reward_signals:
       extrinsic:
-        gamma: 0.99
-    time_horizon: 64
-    max_steps: 60000000
-    summary_freq: 500000
-    checkpoint_interval: 5000000
+        gamma: 0.98
+    time_horizon: 32
+    max_steps: 30000000
+    summary_freq: 250000
+    checkpoint_interval: 2500000
     keep_checkpoints: 20
 
 env_settings:
-  num_areas: 1024
+  num_areas: 512
 
 environment_parameters:
   opponent_com: 1
+  trial_attack: 3
   trial_points: 1
+  trial_shots: 0.4
+  # Paying for shots on target teaches direct shots, and COM saves those.
+  reward_on_target: 0

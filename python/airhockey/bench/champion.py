@@ -1,0 +1,49 @@
+"""The shipped champion against every test that it is held to, but for PhysX and the exploiter."""
+
+from collections.abc import Iterator
+
+from airhockey.bench.figure import Figure
+from airhockey.evaluation import evaluate
+from airhockey.players import Player, load_player
+
+# No run was watched, and no checkpoint chosen, on this seed.
+SEED = 2024
+DISTURBANCES = (
+    {"action_delay": 1.0},
+    {"restitution_scale": 0.9, "drive_scale": 0.9},
+    {"restitution_scale": 0.9, "drive_scale": 1.1},
+    {"restitution_scale": 1.1, "drive_scale": 0.9},
+    {"restitution_scale": 1.1, "drive_scale": 1.1},
+)
+
+
+def run(quick: bool) -> list[Figure]:
+    trials, games = (20, 1) if quick else (2000, 200)
+    champion = load_player("champion")
+    return [*_trials(champion, trials), *_games(champion, games)]
+
+
+def percent(what: str, rate: float | None, target: str = "") -> Figure:
+    return Figure(what, 100 * (rate or 0.0), "%", target)
+
+
+def _trials(champion: Player, trials: int) -> Iterator[Figure]:
+    com = load_player("com")
+    scores = evaluate(champion, com, trials, SEED)
+    yield percent("attacks scored against com", scores.attack.rate(), "at least 70")
+    yield percent("defences held against com", scores.defence.rate(), "at least 99.5")
+    yield percent("points won against com", scores.points.rate("won"), "at least 97")
+    yield percent("points lost against com", scores.points.rate("lost"), "at most 0.5")
+    yield percent("shots saved", scores.shots.rate(), "at least 99")
+    yield Figure("mean change in action", scores.action_change or 0.0, "per decision")
+    for settings in DISTURBANCES:
+        points = evaluate(champion, com, trials, SEED, kinds=["points"], settings=settings).points
+        changes = ", ".join(f"{name} {value:g}" for name, value in settings.items())
+        yield percent(f"points won with {changes}", points.rate("won"), "at least 90")
+
+
+def _games(champion: Player, games: int) -> Iterator[Figure]:
+    for name, target in ("striker", "at least 90"), ("paper", "at least 95"):
+        tally = evaluate(champion, load_player(name), games, SEED, kinds=["game"]).game
+        yield percent(f"games won against {name}", tally.rate("won"), target)
+        yield percent(f"games lost against {name}", tally.rate("lost"))
