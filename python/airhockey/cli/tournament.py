@@ -6,7 +6,6 @@ import sys
 from contextlib import redirect_stdout
 from dataclasses import asdict
 from itertools import permutations
-from os.path import commonprefix
 from typing import TYPE_CHECKING
 
 from airhockey.cli.options import whole_number
@@ -77,12 +76,13 @@ def _print_tables(standings: list["Standing"], conditions: str) -> None:
     ranks = [str(rank + 1) for rank in range(len(standings))]
     crossed = plain_table("Head to head", [""], ranks)
     # The checkpoints of one run need no folder.
-    folder = commonprefix([standing.player for standing in standings]).rfind("/") + 1
+    one_folder = len({standing.player.rpartition("/")[0] for standing in standings}) == 1
     for rank, standing in zip(ranks, standings, strict=True):
         low, high = standing.ci95
         counts = map(str, (standing.won, standing.lost, standing.drawn))
         rating = f"{standing.rating:.0f}", f"{low:.0f} to {high:.0f}"
-        ratings.add_row(rank, Text(standing.player[folder:]), *rating, *counts)
+        name = standing.player.rpartition("/")[2] if one_folder else standing.player
+        ratings.add_row(rank, Text(name), *rating, *counts)
         shares = (standing.shares.get(other.player) for other in standings)
         crossed.add_row(rank, *("" if share is None else f"{100 * share:.0f}" for share in shares))
     console = Console()

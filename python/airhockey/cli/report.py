@@ -1,0 +1,43 @@
+"""`airhockey report`: runs and records as one HTML page and CSV files."""
+
+import argparse
+from pathlib import Path
+
+from airhockey.cli.options import whole_number
+from airhockey.cli.trials import MAX_TRIALS, add_trial_seed, with_progress
+from airhockey.errors import UserError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        type=Path,
+        default=[Path("results")],
+        metavar="PATH",
+        help="run folders, saved trials, studies, or folders of these (default: results)",
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("results", "report.html"),
+        metavar="FILE",
+        help="the page; the CSV files go beside it (default: results/report.html)",
+    )
+    parser.add_argument(
+        "--trials",
+        type=whole_number(0, MAX_TRIALS),
+        default=500,
+        metavar="N",
+        help="trials of each kind to play for a model that has none saved (default: 500)",
+    )
+    add_trial_seed(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.out.suffix.lower() != ".html":
+        raise UserError(f"The name after --out must end in .html, unlike {args.out}.")
+    from airhockey.report.writing import write_report
+
+    report = write_report(args.paths, args.out, args.trials, args.seed, with_progress)
+    print(*report.notes, *(f"Wrote {file}" for file in report.files), sep="\n")

@@ -1,0 +1,78 @@
+"""What the page draws on the table: the paths of goals, and of mallets."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from airhockey.evaluation.records import Record
+from airhockey.spec import GOAL_HALF_WIDTH, MALLET_RADIUS, PUCK_RADIUS
+
+GOAL_PATHS = 150
+MOUTH_BINS = 8
+TRIALS_OF_A_KIND = 10
+PATH_DECISIONS = 300
+
+# A frame comes up to one decision after a touch, when the puck has already flown a little way.
+_TOUCH_DISTANCE = MALLET_RADIUS + PUCK_RADIUS + 1.0
+_LONGEST_SHOT = 32.0  # Enough for two banks from the back of the table.
+_TURN = 0.005  # Rounding alone bends a straight path by up to 0.003 from frame to frame.
+
+
+@dataclass
+class Goals:
+    """The goals at one end. All are counted, and the first GOAL_PATHS are kept to draw."""
+
+    paths: list[np.ndarray] = field(default_factory=list)
+    origins: list[np.ndarray] = field(default_factory=list)  # of the paths that were shots
+    mouth: list[int] = field(default_factory=lambda: [0] * MOUTH_BINS)  # from low y to high
+
+    def add(self, record: Record, scorer: slice | None) -> None:
+        across = (record.frames[-1][1] / GOAL_HALF_WIDTH + 1) / 2
+        self.mouth[int(min(max(across * MOUTH_BINS, 0), MOUTH_BINS - 1))] += 1
+        if len(self.paths) < GOAL_PATHS:
+            frames = np.array(record.frames)
+            path, was_shot = last_shot(frames[:, :2], frames[:, scorer] if scorer else None)
+            self.paths.append(path)
+            if was_shot:
+                self.origins.append(path[0])
+
+
+class Motion:
+    def __init__(self) -> None:
+        self.scored, self.conceded = Goals(), Goals()
+        self.near_paths: dict[str, list[np.ndarray]] = defaultdict(list)  # by kind of trial
+        self.far_paths: list[np.ndarray] = []
+
+    @property
+    def has_goals(self) -> bool:
+        return bool(self.scored.paths or self.conceded.paths)
+
+    def add(self, record: Record) -> None:
+        # A game's frames skip from before each goal to the next serve.
+        if record.kind != "game" and record.scored:
+            self.scored.add(record, slice(2, 4))
+        if record.kind != "game" and record.conceded:
+            self.conceded.add(record, slice(4, 6) if record.opponent.body != "none" else None)
+        if len(self.near_paths[record.kind]) < TRIALS_OF_A_KIND:
+            frames = np.array(record.frames[:PATH_DECISIONS])
+            self.near_paths[record.kind].append(frames[:, 2:4])
+            self.far_paths.append(frames[:, 4:6])
+
+
+def last_shot(puck: np.ndarray, mallet: np.ndarray | None) -> tuple[np.ndarray, bool]:
+    """The corners of the puck's way to goal, and whether it starts with a shot.
+
+    A shot is this mallet's last hit, or the trial's start if there is no mallet. A puck that was
+    not hit, or wandered since, gives only its last leg.
+    """
+    turns = 1 + np.flatnonzero(np.hypot(*np.diff(puck, 2, axis=0).T) > _TURN)
+    corners = np.array([0, *turns, len(puck) - 1])
+    hits = corners[:1]
+    if mallet is not None:
+        hits = turns[np.hypot(*(puck[turns] - mallet[turns]).T) < _TOUCH_DISTANCE]
+    if len(hits):
+        path = puck[corners[corners >= hits[-1]]]
+        if np.hypot(*np.diff(path, axis=0).T).sum() <= _LONGEST_SHOT:
+            return path, True
+    return puck[corners[-2:]], False

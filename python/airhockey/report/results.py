@@ -1,0 +1,121 @@
+"""Records counted into rows: once each, and never across models or conditions."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from airhockey.evaluation.records import Contestant, Record
+from airhockey.evaluation.scores import Scores
+from airhockey.report.estimates import Estimate, estimates_of
+from airhockey.report.motion import Motion
+
+PEOPLE, POINTERS, NOBODY = "people", "scripted pointers (test data)", "script:none"
+MAX_DRAWN_ROWS = 24
+
+
+class RowKey(NamedTuple):
+    player: str  # a `Contestant.identity`, PEOPLE or POINTERS
+    opponent: str
+    source: str  # empty for people, whose trials in Unity and in the browser are pooled
+    settings: tuple[tuple[str, float], ...] = ()
+
+
+@dataclass
+class Participant:
+    name: str
+    scores: Scores = field(default_factory=Scores)
+    interruptions: int = 0
+    latencies: list[float] = field(default_factory=list)
+
+
+@dataclass
+class Row:
+    key: RowKey
+    scores: Scores = field(default_factory=Scores)
+    sources: set[str] = field(default_factory=set)
+    participants: dict[str, Participant] = field(default_factory=dict)
+    motion: Motion | None = None
+
+    def estimates(self) -> dict[str, Estimate]:
+        return estimates_of(self.scores, [person.scores for person in self.participants.values()])
+
+
+class Results:
+    def __init__(self) -> None:
+        self.rows: dict[RowKey, Row] = {}
+        self.contestants: dict[str, Contestant] = {}  # by identity, as first met
+        self.repeated = self.conflicting = 0
+        self._seen: dict[tuple, tuple[int, int, int]] = {}
+        self._drawn: Counter[bool] = Counter()
+
+    @property
+    def trials(self) -> int:
+        return len(self._seen)
+
+    def add(self, record: Record) -> bool:
+        """Whether the record was counted, which it is unless its trial already has been."""
+        trial, counts = record.key, (record.scored, record.conceded, record.decisions)
+        if trial in self._seen:
+            self.repeated += 1
+            self.conflicting += self._seen[trial] != counts
+            return False
+        self._seen[trial] = counts
+
+        key = _row_key(record)
+        if key not in self.rows:
+            self.rows[key] = Row(key)
+            for contestant in record.player, record.opponent:
+                self.contestants.setdefault(contestant.identity, contestant)
+        row = self.rows[key]
+        row.scores.add(record)
+        row.sources.add(record.source)
+        if PEOPLE in (key.player, key.opponent):
+            _add_to_participant(row, record)
+        if record.frames:
+            self._draw(row, record)
+        return True
+
+    def name(self, identity: str) -> str:
+        contestant = self.contestants.get(identity)
+        return contestant.name if contestant else identity
+
+    def sha256(self, identity: str) -> str | None:
+        contestant = self.contestants.get(identity)
+        return contestant.sha256 if contestant else None
+
+    def opponent_name(self, key: RowKey) -> str:
+        return "self" if key.opponent == key.player != PEOPLE else self.name(key.opponent)
+
+    def _draw(self, row: Row, record: Record) -> None:
+        # A tournament's many pairs have a limit of their own, and cannot crowd out the rest.
+        rivals = record.opponent.sha256 not in (None, record.player.sha256)
+        if row.motion is None and (row.participants or self._drawn[rivals] < MAX_DRAWN_ROWS):
+            row.motion = Motion()
+            self._drawn[rivals] += 1
+        if row.motion is not None:
+            row.motion.add(record)
+
+
+def _row_key(record: Record) -> RowKey:
+    player, opponent = (
+        PEOPLE if side.human else side.identity for side in (record.player, record.opponent)
+    )
+    people = PEOPLE in (player, opponent)
+    if record.study and not people:
+        opponent = POINTERS
+    settings = tuple(sorted(record.settings.items()))
+    return RowKey(player, opponent, "" if people else record.source, settings)
+
+
+def _add_to_participant(row: Row, record: Record) -> None:
+    name = (record.opponent if record.opponent.human else record.player).name
+    # Two studies may each have an Anna.
+    cluster = record.study.session if record.study else name
+    if cluster not in row.participants:
+        row.participants[cluster] = Participant(name)
+    participant = row.participants[cluster]
+    participant.scores.add(record)
+    if record.study:
+        participant.interruptions += record.study.interruptions
+        if record.study.latency_ms is not None:
+            participant.latencies.append(record.study.latency_ms)

@@ -1,0 +1,88 @@
+"""The report's CSV files, in UTF-8 with the byte-order mark that Excel needs."""
+
+import codecs
+import csv
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from airhockey.evaluation.records import Record
+from airhockey.files import replacing
+from airhockey.report.curves import Curves
+from airhockey.report.estimates import estimates_of
+from airhockey.report.results import Results
+
+_MATCH = ["player", "player_sha256", "opponent", "opponent_sha256", "source", "settings"]
+_RATE = ["measure", "count", "counted", "void", "rate", "ci95_low", "ci95_high", "interval"]
+_TRIAL = [
+    *("kind", "seed", "number", "outcome"),
+    *("scored", "conceded", "crossings", "decisions", "action_change"),
+]
+_STUDY = ["session", "latency_ms", "interruptions"]
+
+
+def write_results(path: Path, results: Results) -> None:
+    _write(path, [*_MATCH, "participant", "session", *_RATE], _result_lines(results))
+
+
+def write_trials(path: Path, records: Iterable[Record]) -> None:
+    _write(path, [*_MATCH, "human", *_TRIAL, *_STUDY], map(_trial_line, records))
+
+
+def write_curves(path: Path, runs: Mapping[str, Curves]) -> None:
+    lines = (
+        [run, tag, int(step), value]
+        for run, curves in runs.items()
+        for tag, curve in curves.items()
+        for step, value in curve.tolist()
+    )
+    _write(path, ["run", "tag", "step", "value"], lines)
+
+
+def describe_settings(settings: Iterable[tuple[str, float]]) -> str:
+    return " ".join(f"{name}={value:g}" for name, value in settings)
+
+
+def _result_lines(results: Results) -> Iterator[list]:
+    for key, row in results.rows.items():
+        match = [
+            *(results.name(key.player), results.sha256(key.player)),
+            *(results.opponent_name(key), results.sha256(key.opponent)),
+            *(" ".join(sorted(row.sources)), describe_settings(key.settings)),
+        ]
+        groups = [(None, None, row.estimates())] + [
+            (person.name, session, estimates_of(person.scores))
+            for session, person in row.participants.items()
+        ]
+        for participant, session, estimates in groups:
+            for heading, rate in estimates.items():
+                counts = rate.count, rate.counted, rate.void, rate.rate
+                interval = *(rate.interval or (None, None)), rate.method
+                yield [*match, participant, session, heading, *counts, *interval]
+
+
+def _trial_line(record: Record) -> list:
+    player, opponent = record.player, record.opponent
+    return [
+        *(player.name, player.sha256, opponent.name, opponent.sha256, record.source),
+        describe_settings(sorted(record.settings.items())),
+        int(player.human or opponent.human),
+        *(getattr(record, name) for name in _TRIAL),
+        *(getattr(record.study, name, None) for name in _STUDY),
+    ]
+
+
+def _write(path: Path, header: Sequence[str], lines: Iterable[list]) -> None:
+    with replacing(path) as file:
+        writer = csv.writer(codecs.getwriter("utf-8-sig")(file), quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerow(header)
+        for line in lines:
+            writer.writerow([_as_text(cell) if isinstance(cell, str) else cell for cell in line])
+
+
+def _as_text(cell: str) -> str:
+    """An apostrophe stops a spreadsheet from running a name such as `=1+1` as a formula."""
+    # Excel takes the full-width signs of East Asian keyboards as the plain ones.
+    start = unicodedata.normalize("NFKC", cell.lstrip()[:1])
+    cell = cell.replace("\0", "\N{REPLACEMENT CHARACTER}")
+    return f"'{cell}" if start in ("=", "+", "-", "@") else cell
