@@ -1,7 +1,6 @@
 import os
 
 import pytest
-
 from airhockey.errors import UserError
 from airhockey.runs import RunFolder
 

@@ -50,7 +50,8 @@ class RunFolder:
         if run_id is not None:
             folder = cls.named(results_dir, run_id)
             if not folder.checkpoint.is_file():
-                raise UserError(f"there is no checkpoint to resume in {folder.path}.")
+                advice = " Start it again with --force." * bool(folder.contents())
+                raise UserError(f"there is no checkpoint to resume in {folder.path}.{advice}")
             return folder
         pattern = ".*" if name is None else rf"{re.escape(name)}-\d+"
         runs = [cls(path) for path in results_dir.glob("*") if re.fullmatch(pattern, path.name)]

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 import yaml
-
 from airhockey.config.shipped import find_config
 from airhockey.config.training import TrainConfig, load_config
 from airhockey.errors import UserError
+
 from tests.config.written import PLAIN, written
 
 
@@ -46,6 +46,7 @@ def test_other_spellings_mean_the_same(tmp_path, old, new, encoding):
     ("old", "new", "message"),
     [
         ("      batch_size", "\tbatch_size", "line 5, column 1: a tab"),
+        ("batch_size: ", "batch_size:\xa0", "line 6, .*a no-break space"),
         ("buffer_size", "batch_size", "duplicate key batch_size on line 6.* line 5"),
         ("learning_rate", "learning_rat", "line 7: .*Did you mean 'learning_rate'"),
         ("hidden_units", "hiden_units", "line 10: .*Did you mean 'hidden_units'"),

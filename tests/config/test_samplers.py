@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-
 from airhockey.config.samplers import Constant, Gaussian, MultiRangeUniform, Uniform, draw_settings
 
 

@@ -9,13 +9,14 @@ from statistics import fmean
 
 import pytest
 
-optuna = pytest.importorskip("optuna")
+pytest.importorskip("optuna")
 from airhockey.cli import main
 from airhockey.config.training import load_config
 from airhockey.evaluation import evaluate
 from airhockey.players import load_player
 from airhockey.sweep.search import EVALUATION_SEED, Search
 from airhockey.train.trainer import Trainer
+
 from tests.train.runs import TINY, files_in, launched, wait_for
 
 FOLDER = Path("results/sweep-tiny")

@@ -9,13 +9,13 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-
 from airhockey.learn.checkpoint import load_checkpoint
 from airhockey.learn.ppo import PPO
 from airhockey.players import load_player
 from airhockey.runs import RunFolder
 from airhockey.train.board import Board
 from airhockey.train.signals import stop_requests
+
 from tests.train.runs import TINY, launched, scalars, train_tiny, wait_for
 
 RUN = RunFolder(Path("results/a"))
@@ -89,7 +89,7 @@ def test_a_full_disk_keeps_the_last_checkpoint(monkeypatch, capsys, files_that_f
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", fsync)
         assert train_tiny("--run-id", "a", "--max-steps", 6144) == 2
-    assert "No space left on device. The last checkpoint is whole" in capsys.readouterr().err
+    assert "No space left on device. Any checkpoint there is whole" in capsys.readouterr().err
     assert whole_checkpoint().step == (2048 if files_that_fit == 7 else 4096)
     assert train_tiny("--run-id", "a", "--resume", "--max-steps", 6144) == 0
 

@@ -55,10 +55,11 @@ def run(args: argparse.Namespace) -> int:
         overrides["checkpoint_settings.run_id"] = folder.path.name
         overrides["checkpoint_settings.results_dir"] = str(results_dir)
     config = load_config(source, overrides)
+    console = Console(stderr=args.json)
+    console.out("Starting. The very first run also compiles the simulator.", highlight=False)
 
     from airhockey.train.run import train  # Only now: a bad config need not wait for torch.
 
-    console = Console(stderr=args.json)
     result = train(config, name=name, max_seconds=args.max_seconds, console=console)
     if args.json:
         print(json.dumps(_as_json(result)))

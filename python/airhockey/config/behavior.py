@@ -119,7 +119,7 @@ def ppo_settings(behavior: Behavior | Mapping[str, Any]) -> PPOSettings:
             values[name] = values[name] or values["learning_rate_schedule"]
         values |= {"gamma": block.reward_signals.extrinsic.gamma, "normalize": network.normalize}
         try:
-            return PPOSettings(**values)  # type: ignore[arg-type]
+            return PPOSettings(**values)
         except UserError as error:
             blamed = [word for word in re.findall(r"\w+", str(error)) if word in given]
             raise ConfigError(blamed[:1], str(error)) from None

@@ -67,8 +67,9 @@ def _index(node: yaml.Node, keys: Keys, lines: dict[Keys, int], budget: Iterator
         raise UserError(f"its aliases expand to more than {MAX_VALUES:,} values.")
     if isinstance(node, yaml.SequenceNode):
         for position, item in enumerate(node.value):
-            lines[(*keys, position)] = item.start_mark.line + 1
-            _index(item, (*keys, position), lines, budget)
+            inner: Keys = (*keys, position)
+            lines[inner] = item.start_mark.line + 1
+            _index(item, inner, lines, budget)
     elif isinstance(node, yaml.MappingNode):
         seen: dict[str, int] = {}
         for key, value in node.value:
@@ -80,14 +81,17 @@ def _index(node: yaml.Node, keys: Keys, lines: dict[Keys, int], budget: Iterator
                     f"duplicate key {name} on line {line}. mlagents-learn would ignore the first, "
                     f"on line {seen[name]}. Remove one."
                 )
-            seen[name] = lines[(*keys, name)] = line
-            _index(value, keys if name == "<<" else (*keys, name), lines, budget)
+            inner = (*keys, name)
+            seen[name] = lines[inner] = line
+            _index(value, keys if name == "<<" else inner, lines, budget)
 
 
 def _explain(error: Any) -> str:
     mark, problem = error.problem_mark, error.problem
     if "'\\t'" in problem:
         problem = "a tab. YAML takes only spaces."
+    elif "\xa0" in "".join(mark.buffer.splitlines()[max(0, mark.line - 1) : mark.line + 1]):
+        problem = "a no-break space here or just above, as web pages have. Type a plain one."
     elif error.context_mark and error.context_mark.line != mark.line:
         problem += f", {error.context} from line {error.context_mark.line + 1}."
     else:

@@ -72,7 +72,7 @@ def _plot(search: Search, trials: list[FrozenTrial]) -> bytes:
         for name, marker in (("complete", "o"), ("pruned", "x")):
             shown = [trial for trial in trials if outcome(trial) == name]
             places = [trial.params.get(key, trial.number) for trial in shown]
-            axes.scatter(places, [trial.value for trial in shown], marker=marker, label=name)
+            axes.scatter(places, [trial.values[0] for trial in shown], marker=marker, label=name)
     figure.axes[0].legend()
     image = io.BytesIO()
     figure.savefig(image, format="png")

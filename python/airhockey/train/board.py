@@ -27,9 +27,8 @@ class Board:
     def add(self, statistics: Mapping[str, float | np.ndarray]) -> None:
         """Take values into the means of the next summary."""
         for name, values in statistics.items():
-            is_array = isinstance(values, np.ndarray)
-            self._sums[name] += values.sum() if is_array else values  # type: ignore[union-attr]
-            self._counts[name] += np.size(values) if is_array else 1
+            self._sums[name] += float(np.sum(values))
+            self._counts[name] += np.size(values)
 
     def take_means(self) -> dict[str, float]:
         means = {name: total / self._counts[name] for name, total in self._sums.items()}

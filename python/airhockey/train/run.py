@@ -42,10 +42,10 @@ def train(
     console = console or Console(quiet=True)
     with started(config, name) as (trainer, folder), stop_requests() as stop:
         saver = Saver(trainer, folder)
-        write_atomically(folder.configuration, trainer.config.to_yaml().encode())
-        saver.save(numbered=False)
-        console.out(_introduction(trainer, folder), highlight=False)
         try:
+            write_atomically(folder.configuration, trainer.config.to_yaml().encode())
+            saver.save(numbered=False)
+            console.out(_introduction(trainer, folder), highlight=False)
             with Display(console, trainer) as display:
                 monitor = Monitor(trainer, Board(folder.behavior, trainer.step), display)
                 for statistics in trainer.updates(max_seconds):
@@ -62,7 +62,7 @@ def train(
             raise DivergedError(f"{error} {kept}") from None
         except OSError as error:
             raise UserError(
-                f"cannot write to {folder.path}: {error.strerror}. The last checkpoint is whole, "
+                f"cannot write to {folder.path}: {error.strerror}. Any checkpoint there is whole, "
                 "and --resume continues from it."
             ) from None
     return Result(folder, trainer.config.seed, trainer.step, trainer.seconds, scores, stop.signal)

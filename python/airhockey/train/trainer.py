@@ -17,6 +17,7 @@ from airhockey.learn.export import onnx_bytes
 from airhockey.learn.ppo import PPO, DivergedError
 from airhockey.learn.rollout import collect
 from airhockey.players import Player, load_player, model_player
+from airhockey.sim.game import Game
 from airhockey.sim.statistics import episode_statistics
 from airhockey.spec import ACTION_SIZE, OBSERVATION_SIZE
 from airhockey.train.curriculum import Curriculum
@@ -51,6 +52,7 @@ class Trainer:
         self._curriculum = Curriculum(config.parameters)
         settings = self._curriculum.settings(config.seed)
         self._hockey = Hockey(config, settings, self.learner.policy, rival)
+        Game(1).step()  # A first run compiles the simulator here, before the clock starts.
 
     @property
     def progress(self) -> float:
