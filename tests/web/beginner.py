@@ -36,12 +36,16 @@ def beginners_game(opponent, level, seed):
 def _target(pointer, puck, velocity):
     """Hit a slow puck from behind, at the goal. Otherwise stay back, and follow it a little."""
     puck += velocity * DELAY
-    if puck.real < 0.5 or abs(velocity) > 8:
+    if pointer.real < puck.real < 9 and abs(puck.imag - pointer.imag) < 1.5:
+        return pointer + 1j * np.sign(pointer.imag - puck.imag)  # Step aside before going back.
+    if not 0.5 < puck.real < 9 or abs(velocity) > 8:
         return complex(9.5, np.clip(0.3 * puck.imag, -1.2, 1.2))
     forward = (-HALF_LENGTH - puck) / abs(-HALF_LENGTH - puck)
     offset = (pointer - puck) / forward
     if offset.real < 0 and abs(offset.imag) < 0.6:
         return puck + forward
+    if offset.real > -1:
+        return puck + forward * complex(-1.8, 2 * np.sign(offset.imag))
     return puck - 1.8 * forward
 
 

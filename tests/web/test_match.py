@@ -49,7 +49,19 @@ def test_a_person_has_the_arms_reach_and_a_top_speed():
             assert math.dist(mallet, before) <= spec.POINTER_TOP_SPEED * spec.DECISION_TIME + 0.002
 
 
-def test_a_level_shows_a_model_the_puck_late_and_leaves_the_real_one_alone():
+@pytest.mark.parametrize("speed", [2, 7, 15])
+def test_the_puck_leaves_as_fast_as_the_hand_hit_it(speed):
+    match = Match(load_player("idle"), PERSON, "defence", 0, 0)
+    x, y = match.frame()[:2]
+    x += 2
+    match.carry_mallet((x, y))
+    while match.frame()[0] > 3:
+        x -= speed * spec.DECISION_TIME
+        match.step((x, y))
+    assert -match.table["puck_vx"] == pytest.approx(speed * (1 + spec.MALLET_RESTITUTION), rel=0.01)
+
+
+def test_a_level_shows_a_model_each_hit_late_and_leaves_the_real_puck_alone():
     seen = []
 
     def policy(observations):
@@ -59,15 +71,16 @@ def test_a_level_shows_a_model_the_puck_late_and_leaves_the_real_one_alone():
     watcher, striker = Player("watcher", policy=policy), load_player("striker")
     played = frames(Match(watcher, striker, "defence", 0, 0, Level(delay=0.1, speed=1)), 60)
     seen_x = np.array(seen) * spec.POSITION_SCALE - spec.HALF_LENGTH
-    assert np.ptp(played[:, 0]) > 5
-    assert seen_x[5:] == pytest.approx(played[:-6, 0], abs=0.001)
+    hit = np.flatnonzero(np.diff(played[:, 0]))[0] + 1
+    assert seen_x[: hit + 5] == pytest.approx(played[0, 0], abs=0.001)
+    assert seen_x[hit + 5] < played[0, 0] - 1
     assert np.array_equal(played, frames(Match(watcher, striker, "defence", 0, 0), 60))
 
 
 def test_a_level_makes_a_script_react_late():
     def first_move(level):
-        match = Match(load_player("com"), load_player("striker"), "defence", 0, 0, level)
-        return np.flatnonzero(frames(match, 600)[:, 2] != spec.HOME_X)[0]
+        match = Match(load_player("keeper"), load_player("striker"), "defence", 0, 0, level)
+        return np.flatnonzero(frames(match, 600)[:, 3])[0]
 
     assert first_move(Level(delay=0.06, speed=1)) == first_move(FULL_STRENGTH) + 3
 

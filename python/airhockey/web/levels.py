@@ -1,6 +1,16 @@
-"""The three levels: how late the opponent sees the puck, and how fast it may move."""
+"""The three levels, and how one holds back the near player: it reacts late and moves slowly."""
 
+import math
+from collections import deque
 from dataclasses import dataclass
+
+import numpy as np
+
+from airhockey.players import Player
+from airhockey.sim import kernels
+from airhockey.sim.game import NEAR, Game
+from airhockey.sim.geometry import PUCK_MAX_X, clamp, coast
+from airhockey.spec import DECISION_TIME, OBSERVATION_NAMES, Control
 
 
 @dataclass(frozen=True)
@@ -11,7 +21,64 @@ class Level:
 
 FULL_STRENGTH = Level(delay=0.0, speed=1.0)
 LEVELS = {
-    "easy": Level(delay=0.3, speed=0.3),
-    "medium": Level(delay=0.12, speed=0.6),
+    "easy": Level(delay=0.5, speed=0.2),
+    "medium": Level(delay=0.25, speed=0.5),
     "hard": FULL_STRENGTH,
 }
+
+_PUCK = ["puck_x", "puck_y", "puck_vx", "puck_vy"]
+_PUCK_VELOCITY = [OBSERVATION_NAMES.index(name) for name in _PUCK[2:]]
+_OWN_SPEEDS = [
+    OBSERVATION_NAMES.index(name)
+    for name in ("shoulder_speed", "elbow_speed", "mallet_vx", "mallet_vy")
+]
+_NO_TABLE = np.zeros(1, bool)
+
+
+class Handicap:
+    """Takes the turns of the near player of a game with one table."""
+
+    def __init__(self, player: Player, game: Game, level: Level) -> None:
+        self._player, self._game, self._speed = player, game, level.speed
+        self._table: np.void = game.tables[0]
+        self._table["drive_scale"] *= level.speed
+        self._table["near"]["top_speed"] *= level.speed
+        self._history: deque[tuple] = deque(maxlen=round(level.delay / DECISION_TIME) + 1)
+
+    def act(self) -> None:
+        # A player feels its own hits at once. Otherwise it would chase a puck that has left.
+        if self._table["rally_decisions"] == 0 or self._table["near"]["touched"]:
+            self._history.clear()
+        pucks = self._game.tables[_PUCK]
+        self._history.append(pucks[0].item())
+        pucks[0] = self._believed_puck()
+        if Control.COM <= self._player.control <= Control.STRIKER:
+            self._run_script()
+        else:
+            self._run_policy()
+        pucks[0] = self._history[-1]
+
+    def _believed_puck(self) -> tuple[float, float, float, float]:
+        """Where the puck would be now, had nobody hit it since the player last saw it."""
+        x, y, vx, vy = self._history[0]
+        age = (len(self._history) - 1) * DECISION_TIME
+        y, vy = coast(y, vy, age)
+        return clamp(x + vx * age, -PUCK_MAX_X, PUCK_MAX_X), y, vx, vy
+
+    def _run_policy(self) -> None:
+        """A slowed policy is shown a world that is faster by as much, so it makes the strokes that
+        it learned. Shown the true speeds, it mistimes them and scores own goals."""
+        self._game.restart(_NO_TABLE)
+        observation = self._game.observations[NEAR, 0]
+        observation[_OWN_SPEEDS] /= self._speed
+        # It has never seen a puck above the top speed, which an observation gives as 1.
+        observation[_PUCK_VELOCITY] /= max(self._speed, math.hypot(*observation[_PUCK_VELOCITY]))
+        self._player.act(self._game, NEAR)
+
+    def _run_script(self) -> None:
+        """A script decides inside the step, on the true puck. So it decides here, as a pointer."""
+        near = self._table["near"]
+        near["control"] = self._player.control
+        kernels.begin_all(self._game.tables, self._game.actions)
+        near["control"] = Control.POINTER
+        self._game.actions[NEAR, 0] = near["target_x"], near["target_y"]

@@ -1,6 +1,6 @@
 """One table of the real simulator. A person always has the far end, as in the records."""
 
-from collections import deque
+import math
 
 import numpy as np
 
@@ -8,18 +8,22 @@ from airhockey.evaluation.records import TrialKind
 from airhockey.evaluation.trials import trial_parameters
 from airhockey.players import Player
 from airhockey.settings import GameSettings
-from airhockey.sim import kernels
 from airhockey.sim.frames import Frame, frames_of
 from airhockey.sim.game import FAR, NEAR, Game, Restart
 from airhockey.sim.limits import within_reach
-from airhockey.spec import DECISION_TIME, HALF_LENGTH, HOME_X, LINK_LENGTH, Control, Ending
-from airhockey.web.levels import FULL_STRENGTH, Level
+from airhockey.spec import (
+    DECISION_TIME,
+    HALF_LENGTH,
+    HOME_X,
+    LINK_LENGTH,
+    POINTER_TOP_SPEED,
+    Ending,
+)
+from airhockey.web.levels import FULL_STRENGTH, Handicap, Level
+from airhockey.web.roster import PERSON
 
 Point = tuple[float, float]
 FAR_HOME: Point = (-HOME_X, 0.0)
-
-_PUCK = ["puck_x", "puck_y", "puck_vx", "puck_vy"]
-_NO_TABLE = np.zeros(1, bool)
 
 
 class Match:
@@ -44,9 +48,7 @@ class Match:
             first_episode=number,
         )
         self.table: np.void = self._game.tables[0]
-        self.table["drive_scale"] *= level.speed
-        self.table["near"]["top_speed"] *= level.speed
-        self._pucks: deque[tuple] = deque(maxlen=round(level.delay / DECISION_TIME) + 1)
+        self._handicap = None if level == FULL_STRENGTH else Handicap(near, self._game, level)
 
     @property
     def over(self) -> bool:
@@ -59,12 +61,14 @@ class Match:
 
     def step(self, pointer: Point) -> None:
         """One decision. The pointer is in the board frame, and counts if a person is playing."""
-        if self._pucks.maxlen == 1:
-            self.near.act(self._game, NEAR)
+        if self._handicap:
+            self._handicap.act()
         else:
-            self._act_late()
-        self._game.actions[FAR, 0] = -pointer[0], -pointer[1]
-        self.far.act(self._game, FAR)
+            self.near.act(self._game, NEAR)
+        if self.far is PERSON:
+            self._head_for(pointer)
+        else:
+            self.far.act(self._game, FAR)
         self._game.step()
 
     def carry_mallet(self, pointer: Point) -> None:
@@ -83,24 +87,10 @@ class Match:
             picture += round(facing * float(x), 3), round(facing * float(y), 3)
         return picture
 
-    def _act_late(self) -> None:
-        """The near player decides with the puck where it was. It still feels its own arm."""
-        if self.table["rally_decisions"] == 0:
-            self._pucks.clear()
-        pucks = self._game.tables[_PUCK]
-        self._pucks.append(pucks[0].item())
-        pucks[0] = self._pucks[0]
-        if Control.COM <= self.near.control <= Control.STRIKER:
-            self._run_script()
-        else:
-            self._game.restart(_NO_TABLE)
-            self.near.act(self._game, NEAR)
-        pucks[0] = self._pucks[-1]
-
-    def _run_script(self) -> None:
-        """A script decides inside the step, on the true puck. So it decides here, as a pointer."""
-        near = self.table["near"]
-        near["control"] = self.near.control
-        kernels.begin_all(self._game.tables, self._game.actions)
-        near["control"] = Control.POINTER
-        self._game.actions[NEAR, 0] = near["target_x"], near["target_y"]
+    def _head_for(self, pointer: Point) -> None:
+        """The mallet takes the whole decision to get there, so it has the speed of the hand. If it
+        dashed at top speed and then waited, a gentle touch would be a smash or no hit at all."""
+        far, target = self.table["far"], within_reach(-pointer[0], -pointer[1])
+        speed = math.dist(target, (far["x"], far["y"])) / DECISION_TIME
+        far["top_speed"] = min(speed, POINTER_TOP_SPEED)
+        self._game.actions[FAR, 0] = target
