@@ -11,7 +11,8 @@ from airhockey.errors import UserError
 class Spaces:
     """A task's sizes, and how the learner's actions in [-1, 1] become the task's.
 
-    They span the middle `action_range` of the task's bounds. Infinite bounds count as -1 and 1.
+    They span the middle `action_range` of the bounds. An open side lies 2 from the other bound,
+    or at -1 and 1 if both are open.
     """
 
     def __init__(self, env: gymnasium.Env, action_range: float) -> None:
@@ -23,8 +24,9 @@ class Spaces:
                 f"{_describe(actions)} actions."
             )
         self.observation_size, self.action_size = observations.shape[0], actions.shape[0]
-        bounded = actions.bounded_below & actions.bounded_above
-        low, high = np.where(bounded, actions.low, -1), np.where(bounded, actions.high, 1)
+        open_low = np.where(actions.bounded_above, actions.high - 2, -1)
+        low = np.where(actions.bounded_below, actions.low, open_low)
+        high = np.where(actions.bounded_above, actions.high, low + 2)
         self._middle, self._reach = (high + low) / 2, (high - low) / 2 * action_range
         self._space = actions
 

@@ -22,6 +22,7 @@ from airhockey.learn.settings import MAX_LAYERS, MAX_WIDTH
 
 ENV_ID = "CartPole-v1"
 OBSERVATION_SIZE, ACTION_COUNT = 4, 2
+PASS_MARK = 475
 MODEL_NAME = "model.json"
 
 
@@ -148,7 +149,9 @@ class CartPoleTraining:
         return load(folder)
 
     def plot(self, folder: Path) -> None:
-        plots.cartpole_scores(folder / "scores.png", self.training_scores, self.validation_scores)
+        plots.cartpole_scores(
+            folder / "scores.png", self.training_scores, self.validation_scores, PASS_MARK
+        )
 
     def _train_episode(self) -> float:
         recipe, learner = self.recipe, self.learner
@@ -163,8 +166,8 @@ class CartPoleTraining:
             stored = recipe.fall_reward if fell else recipe.reward_scale * float(reward)
             learner.replay.add(observation, action, stored, after, fell, timed_out)
             if self.steps % recipe.steps_per_update == 0 and len(learner.replay) > recipe.warm_up:
-                fall = recipe.learning_rate - recipe.final_learning_rate
-                learner.update(recipe.learning_rate - fall * self.progress)
+                decline = recipe.learning_rate - recipe.final_learning_rate
+                learner.update(recipe.learning_rate - decline * self.progress)
                 if not recipe.episodes_per_target_update:
                     learner.update_target()
             observation, ended = after, fell or timed_out or self.steps >= recipe.max_steps

@@ -12,10 +12,11 @@ from airhockey.files import replacing
 PATH_GRID = (3, 4)
 PATHS = PATH_GRID[0] * PATH_GRID[1]
 REACHER_REACH = 0.21
-CARTPOLE_PASS_MARK = 475
 
 
-def cartpole_scores(path: Path, training: Sequence[float], validation: Mapping[int, float]) -> None:
+def cartpole_scores(
+    path: Path, training: Sequence[float], validation: Mapping[int, float], pass_mark: float
+) -> None:
     """The training score and the greedy score by episode, side by side."""
     figure = Figure(figsize=(10, 4), layout="constrained")
     left, right = figure.subplots(1, 2, sharex=True, sharey=True)
@@ -24,9 +25,9 @@ def cartpole_scores(path: Path, training: Sequence[float], validation: Mapping[i
     right.plot(list(validation), list(validation.values()), ".-", color="C1", linewidth=1)
     right.set(title="Evaluation score (greedy)")
     for axes in (left, right):
-        mark = axes.axhline(CARTPOLE_PASS_MARK, color="grey", linestyle=":")
+        mark = axes.axhline(pass_mark, color="grey", linestyle=":")
         axes.set_xlabel("training episode")
-    left.legend([mark], ["pass mark"], loc="center left")
+    left.legend([mark], ["pass mark"], loc="upper left", bbox_to_anchor=(0, 0.9))
     _save(figure, path)
 
 

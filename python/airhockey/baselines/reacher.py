@@ -23,7 +23,7 @@ from airhockey.learn.settings import PPOSettings
 
 ENV_ID = "Reacher-v4"
 # These share their arm and the observations that the plot reads.
-REACHERS = (ENV_ID, "Reacher-v5")
+REACHERS = (ENV_ID, "Reacher-v5", "Reacher")
 TARGET, FINGERTIP_FROM_TARGET = slice(4, 6), slice(8, 10)
 MODEL_NAME = "checkpoint.pt"
 
@@ -59,7 +59,7 @@ GENERAL = Recipe(
     action_change_penalty=0.01,
 )
 # Reacher's motors are far stronger than a good policy needs. Given their whole range, early
-# updates often settle on bending the elbow one way only, which costs about 0.35 an episode.
+# updates often settle on bending the elbow one way only, which costs about 0.3 an episode.
 REACHER = replace(
     GENERAL, ppo=replace(GENERAL.ppo, gamma=0.97, lambd=0.9), envs=80, action_range=0.4
 )

@@ -64,13 +64,17 @@ def train(
 ) -> dict[str, Any]:
     """Train into a new folder, and return what its result.json holds.
 
-    A request to stop ends the training early, and all is still saved.
+    A request to stop ends the training early, and all else still happens. After an error, such
+    as divergence or a crash of the task, the model is still saved.
     """
     console = console or Console(quiet=True)
     folder = RunFolder.unused(results_dir, training.name).path
     console.out(f"Training on {training.env_id} into {folder}", highlight=False)
-    seconds = _learn(training, console, stop or StopRequest())
-    model = training.save(folder, round(seconds, 2))
+    start = time.perf_counter()
+    try:
+        _learn(training, console, stop or StopRequest())
+    finally:
+        model = training.save(folder, round(time.perf_counter() - start, 2))
     training.plot(folder)
     result = evaluate(model, model.seed, episodes) | {
         "plots": [str(path) for path in sorted(folder.glob("*.png"))],
@@ -110,8 +114,8 @@ def one_thread() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
-def _learn(training: Training, console: Console, stop: StopRequest) -> float:
-    """Train under a live bar on a terminal, and a few lines anywhere. Returns the seconds taken."""
+def _learn(training: Training, console: Console, stop: StopRequest) -> None:
+    """Train under a live bar on a terminal, and a few lines anywhere."""
     start, lines = time.perf_counter(), 0
     console.out(f"{'done':>4}{'step':>12}{'seconds':>9}{'return':>10}", highlight=False)
     bar = Progress(console=console, transient=True, disable=not console.is_interactive)
@@ -128,4 +132,3 @@ def _learn(training: Training, console: Console, stop: StopRequest) -> float:
                 console.out(line, highlight=False)
             if stop.signal:
                 break
-    return time.perf_counter() - start

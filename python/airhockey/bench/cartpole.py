@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from airhockey.baselines.cartpole import ENV_ID, PRESETS, CartPoleTraining
+from airhockey.baselines.cartpole import ENV_ID, PASS_MARK, PRESETS, CartPoleTraining
 from airhockey.baselines.tasks import SCORED_EPISODES, Act, make_task
-from airhockey.bench.classic import PEER, measure, require_peer, scores, times, trained
+from airhockey.bench.classic import PEER, measure, require_peer, scores, times
 from airhockey.bench.figure import Figure
 
 SEEDS, PEER_SEEDS = 10, 1
@@ -16,9 +16,12 @@ def run(quick: bool) -> list[Figure]:
     from stable_baselines3 import DQN
 
     recipe = replace(PRESETS["default"], max_steps=QUICK_STEPS) if quick else PRESETS["default"]
+    late_scores = []  # These show whether learning is stable, which the best network cannot.
 
     def airhockey(seed: int) -> Act:
-        return trained(CartPoleTraining(recipe, seed))
+        training = CartPoleTraining(recipe, seed)
+        late_scores.extend([score for score in training.learn() if training.progress > 0.75])
+        return training.act
 
     def stable_baselines3(seed: int) -> Act:
         model = DQN(
@@ -43,4 +46,10 @@ def run(quick: bool) -> list[Figure]:
     episodes = 5 if quick else SCORED_EPISODES
     ours = measure(ENV_ID, airhockey, range(1 if quick else SEEDS), episodes)
     theirs = measure(ENV_ID, stable_baselines3, range(PEER_SEEDS), episodes)
-    return [*scores("airhockey", ours, "at least 475"), *scores(PEER, theirs), *times(ours, theirs)]
+    passed = 100 * sum(score >= PASS_MARK for score in late_scores) / len(late_scores)
+    return [
+        *scores("airhockey", ours, f"at least {PASS_MARK}"),
+        Figure(f"airhockey, passes in the last quarter's {len(late_scores)} checks", passed, "%"),
+        *scores(PEER, theirs),
+        *times(ours, theirs),
+    ]

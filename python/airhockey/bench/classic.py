@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from airhockey.baselines.run import Training, one_thread
+from airhockey.baselines.run import one_thread
 from airhockey.baselines.tasks import SCORED_EPISODES, Act, score
 from airhockey.bench.figure import Figure
 from airhockey.errors import UserError
@@ -28,12 +28,6 @@ class Outcome(NamedTuple):
 def require_peer() -> None:
     if find_spec("stable_baselines3") is None:
         raise UserError(f"This needs {PEER}: pip install 'airhockey-rl[bench]'.")
-
-
-def trained(training: Training) -> Act:
-    for _ in training.learn():
-        pass
-    return training.act
 
 
 def measure(

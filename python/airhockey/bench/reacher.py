@@ -7,7 +7,7 @@ import numpy as np
 
 from airhockey.baselines.reacher import ENV_ID, REACHER, ReacherTraining
 from airhockey.baselines.tasks import SCORED_EPISODES, Act, make_task
-from airhockey.bench.classic import PEER, Outcome, measure, require_peer, scores, times, trained
+from airhockey.bench.classic import PEER, Outcome, measure, require_peer, scores, times
 from airhockey.bench.figure import Figure
 
 SEEDS, PEER_SEEDS = 5, 1
@@ -31,7 +31,10 @@ def measure_ours(quick: bool) -> list[Outcome]:
     recipe = replace(REACHER, max_steps=QUICK_STEPS, envs=4) if quick else REACHER
 
     def airhockey(seed: int) -> Act:
-        return trained(ReacherTraining(recipe, seed))
+        training = ReacherTraining(recipe, seed)
+        for _ in training.learn():
+            pass
+        return training.act
 
     return measure(ENV_ID, airhockey, range(1 if quick else SEEDS), 5 if quick else EPISODES)
 
