@@ -69,6 +69,8 @@ def play(
 
     if args.save and args.save.is_dir():
         raise UserError(f"{args.save} is a folder. Give --save a file, such as trials.jsonl.")
+    if args.save and args.save.suffix.lower() != ".jsonl":
+        raise UserError(f"The name after --save must end in .jsonl, unlike {args.save}.")
     if args.save and args.save.exists() and not args.force:
         raise UserError(f"{args.save} exists. Choose another name, or replace it with --force.")
     settings = changed_settings(dict(args.set))

@@ -35,7 +35,7 @@ class Schedule:
         self.matches = [Match(*pair) for pair in dict.fromkeys(pairs)]
         # A player's shots are played once, and count against each of its opponents.
         self._counts_for: dict[Series, list[Scores]] = {}
-        for (kind, count), match in product(trials.items(), self.matches):
+        for match, (kind, count) in product(self.matches, trials.items()):
             if count:
                 series = Series.of(match.player, match.opponent, kind, count)
                 self._counts_for.setdefault(series, []).append(match.scores)

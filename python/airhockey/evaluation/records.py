@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import (
     BaseModel,
@@ -16,12 +16,15 @@ from pydantic import (
 from airhockey.errors import UserError
 from airhockey.files import replacing
 from airhockey.players import Player
-from airhockey.sim.frames import Body, Frame, body_of
-from airhockey.spec import GAME_DECISIONS
+from airhockey.sim.frames import Body, body_of
+from airhockey.spec import GAME_DECISIONS, HALF_LENGTH
 
 TrialKind = Literal["attack", "defence", "shots", "points", "game"]
 Outcome = Literal["success", "failure", "void", "won", "lost", "drawn"]
 Source = Literal["simulator", "physx", "unity", "browser"]
+
+_Place = Annotated[float, Field(ge=-10 * HALF_LENGTH, le=10 * HALF_LENGTH)]
+_Frame = tuple[_Place, _Place, _Place, _Place, _Place, _Place]  # a `sim.frames.Frame`
 
 
 class _Strict(BaseModel):
@@ -70,7 +73,7 @@ class Record(_Strict):
     crossings: NonNegativeInt
     decisions: NonNegativeInt
     action_change: float | None = None  # the player's mean, if it is an arm
-    frames: list[Frame] = Field([], max_length=GAME_DECISIONS + 1, repr=False)
+    frames: list[_Frame] = Field([], max_length=GAME_DECISIONS + 1, repr=False)
     study: Study | None = None
 
     @model_validator(mode="after")

@@ -24,7 +24,7 @@ TRIAL_SETTINGS = tuple(
 )
 Engine = Literal["simulator", "physx"]
 
-_TABLES = 2048
+_TABLES = 2000
 _LARGE_TABLES = 128  # A PhysX scene, or the frames of a whole game, takes about a megabyte.
 _ACTION_CHANGE = REWARD_NAMES.index("action_change")
 

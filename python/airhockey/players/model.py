@@ -5,10 +5,11 @@ import hashlib
 import numpy as np
 
 from airhockey.errors import UserError
-from airhockey.players.player import Player
+from airhockey.players.player import Player, Policy
 from airhockey.spec import ACTION_SIZE, OBSERVATION_SIZE
 
 MODEL_FORMAT = 1
+_LARGE_BYTES = 2**18  # Above this, running a row costs far more than looking for its copies.
 _INPUT, _OUTPUT = "obs_0", "deterministic_continuous_actions"
 
 
@@ -46,4 +47,18 @@ def model_player(name: str, model: bytes) -> Player:
     width = policy(np.zeros((1, OBSERVATION_SIZE), np.float32)).shape[1:]
     if width != (ACTION_SIZE,):
         raise UserError(f"{name} is not a model of this game: its actions have shape {width}.")
-    return Player(name, policy=policy, sha256=hashlib.sha256(model).hexdigest())
+    digest = hashlib.sha256(model).hexdigest()
+    large = len(model) > _LARGE_BYTES
+    return Player(name, policy=_once_per_view(policy) if large else policy, sha256=digest)
+
+
+def _once_per_view(policy: Policy) -> Policy:
+    """A model's attack and defence trials against itself are mirror images, so views repeat."""
+
+    def thrifty_policy(observations: np.ndarray) -> np.ndarray:
+        views = np.ascontiguousarray(observations + np.float32(0))  # The sum turns -0 into 0.
+        rows = views.view(f"V{views.itemsize * OBSERVATION_SIZE}").ravel()
+        _, firsts, copies = np.unique(rows, return_index=True, return_inverse=True)
+        return policy(views[firsts])[copies]
+
+    return thrifty_policy

@@ -11,6 +11,8 @@ from airhockey.spec import ACTION_SIZE, OBSERVATION_SIZE, Control, Ending
 if TYPE_CHECKING:
     from airhockey.sim.game import Game
 
+Policy = Callable[[np.ndarray], np.ndarray]
+
 
 @dataclass(frozen=True)
 class Player:
@@ -25,7 +27,7 @@ class Player:
 
     name: str
     control: Control = Control.ARM
-    policy: Callable[[np.ndarray], np.ndarray] | None = None
+    policy: Policy | None = None
     controller: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
     sha256: str | None = None
 

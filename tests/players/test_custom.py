@@ -1,0 +1,93 @@
+"""Players that users write."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from airhockey.cli import main
+from airhockey.errors import UserError
+from airhockey.evaluation import evaluate, play_trials
+from airhockey.players import load_player
+
+DOCS = Path(__file__).parents[2] / "docs" / "evaluation.md"
+TIMED = """
+import numpy as np
+
+class Mine:
+    age = 0
+
+    def act(self, observations, served):
+        self.age = np.where(served, 0, self.age + 1)
+        return np.stack([np.sin(self.age / 7), observations[:, 6]], axis=1)
+"""
+
+
+@pytest.fixture
+def written(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def write(source, name="Mine", **options):
+        (tmp_path / "mine.py").write_text(source, **{"encoding": "utf-8"} | options)
+        return f"{tmp_path / 'mine.py'}:{name}"
+
+    return write
+
+
+def returning(expression, body="arm"):
+    return (
+        f"import numpy as np\nclass Mine:\n    body = {body!r}\n"
+        f"    def act(self, observations, served):\n        return {expression}\n"
+    )
+
+
+def test_the_documented_example_saves_more_shots_than_an_idle_arm(written):
+    source = re.search(r"```python\n(# goalie.*?)```", DOCS.read_text("utf-8"), re.DOTALL)[1]
+    goalie, idle = load_player(written(source, "Goalie")), load_player("idle")
+    rates = [evaluate(p, idle, 200, kinds=["shots"]).shots.rate() for p in (goalie, idle)]
+    assert rates[0] > rates[1] + 0.2
+
+
+def test_a_free_mallet_goes_to_its_place_in_its_own_frame(written):
+    player = load_player(written(returning("[(-6, 4.5)] * len(served)", "mallet")))
+    [record] = play_trials(player, player, "attack", 1, frames=True)
+    np.testing.assert_allclose(record.frames[-1][2:], [-6, 4.5, 6, -4.5], atol=0.01)
+
+
+def test_memory_by_row_holds_when_one_player_takes_both_ends(written):
+    name = written(TIMED)
+    one, other = load_player(name), load_player(name)
+    options = {"frames": True, "settings": {"episode_decisions": 80}}
+    alone = list(play_trials(one, one, "points", 5, **options))
+    assert alone == list(play_trials(load_player(name), other, "points", 5, **options))
+
+
+def test_a_file_saved_on_windows_can_import_its_neighbour(written, tmp_path):
+    (tmp_path / "my_player_gains.py").write_text("GAIN = 0.5")
+    source = "# 골키퍼\nfrom my_player_gains import GAIN\n" + returning("[(GAIN, 0)] * len(served)")
+    player = load_player(written(source, encoding="utf-8-sig", newline="\r\n"))
+    assert player.controller(np.zeros((1, 22)), np.ones(1, bool)).tolist() == [[0.5, 0]]
+
+
+def test_what_a_player_prints_stays_out_of_the_json(written, capsys):
+    name = written(returning("print('hello') or np.zeros((len(served), 2))"))
+    assert main(["eval", name, "--trials", "2", "--kinds", "shots", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["shots"]["trials"] == 2
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("class Other: pass", "has no class Mine"),
+        ("class Mine(", "not valid Python.*line 1"),
+        (returning("0", "leg"), "must be 'arm' or 'mallet'"),
+        (returning("[0, 0]"), r"shape \(2,\), not \(3, 2\)"),
+        (returning("None"), r"shape \(\), not \(3, 2\)"),
+        (returning("np.full((3, 2), np.nan)"), "NaN"),
+    ],
+)
+def test_a_broken_player_gets_its_cause(written, source, message):
+    with pytest.raises(UserError, match=message):
+        next(play_trials(load_player(written(source)), load_player("com"), "attack", 3))

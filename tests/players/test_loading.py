@@ -1,0 +1,72 @@
+"""Built-in names, run folders and ONNX files."""
+
+import numpy as np
+import pytest
+from airhockey.errors import UserError
+from airhockey.evaluation import play_trials
+from airhockey.players import BUILT_IN_NAMES, load_player
+
+from tests.players.models import chasing_weights, write_model
+
+
+@pytest.mark.parametrize("name", BUILT_IN_NAMES)
+def test_every_built_in_player_plays_either_end(name):
+    player, com = load_player(name), load_player("com")
+    short = {"settings": {"episode_decisions": 30}}
+    near, _ = play_trials(player, com, "points", 2, **short)
+    far, _ = play_trials(com, player, "points", 2, **short)
+    assert near.player == far.opponent and near.player.name == name
+
+
+def test_a_run_folder_stands_for_its_model(tmp_path):
+    model = write_model(tmp_path / "하키 run" / "AirHockey.onnx")
+    assert load_player(model.parent).sha256 == load_player(model).sha256 is not None
+
+
+@pytest.mark.parametrize("padding", ["", "x" * 300_000], ids=["small", "large"])
+def test_a_model_gives_each_row_its_own_action(tmp_path, padding):
+    player = load_player(write_model(tmp_path / "a.onnx", padding=padding))
+    random = np.random.default_rng(0)
+    observations = np.float32(random.normal(size=(8, 22)))[random.integers(8, size=40)]
+    np.testing.assert_allclose(player.policy(observations), observations @ chasing_weights())
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"weights": np.zeros((8, 2))}, "one input obs_0 of 22 values"),
+        ({"weights": np.zeros((22, 3))}, r"actions have shape \(3,\)"),
+        ({"weights": np.full((22, 2), np.nan)}, "NaN"),
+        ({"output": "discrete_actions"}, "no output deterministic_continuous_actions"),
+        ({"airhockey.format": "2"}, "format 2. Upgrade"),
+    ],
+)
+def test_a_foreign_model_is_refused(tmp_path, options, message):
+    with pytest.raises(UserError, match=message):
+        load_player(write_model(tmp_path / "foreign.onnx", **options))
+
+
+@pytest.mark.parametrize("length", [0, 1, 100])
+def test_a_cut_off_model_is_refused(tmp_path, length, capfd):
+    path = write_model(tmp_path / "cut.onnx")
+    path.write_bytes(path.read_bytes()[:length])
+    with pytest.raises(UserError, match=r"cut\.onnx is not an ONNX model"):
+        load_player(path)
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("stirker", "Did you mean 'striker'"),
+        ("missing.onnx", "no file missing.onnx"),
+        (".", "no file AirHockey.onnx"),
+        ("checkpoint.pt", "is a checkpoint"),
+        ("mine.py", "Name the class too"),
+        ("mine.py:Mine", "no file mine.py"),
+    ],
+)
+def test_a_wrong_name_gets_its_cause(tmp_path, monkeypatch, name, message):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(UserError, match=message):
+        load_player(name)

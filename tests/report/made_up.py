@@ -1,0 +1,26 @@
+"""Records for tests. No person played them."""
+
+from airhockey.evaluation.records import Contestant, Record, Study, outcome_of
+
+MODEL = Contestant(name="model", body="arm", sha256="a" * 64)
+COM = Contestant(name="com", body="mallet")
+
+
+def attack(number, scored=1, **fields):
+    return Record(
+        **{"source": "simulator", "seed": 0, "player": MODEL, "opponent": COM} | fields,
+        kind="attack",
+        number=number,
+        outcome=outcome_of("attack", scored, 0, 1),
+        scored=scored,
+        conceded=0,
+        crossings=1,
+        decisions=10,
+    )
+
+
+def sitting(name, goals, trials=10, *, session=None, human=True, **fields):
+    person = Contestant(name=name, body="mallet", human=human)
+    study = Study(session=session or name.encode().hex(), latency_ms=20)
+    fields = {"source": "browser", "opponent": person, "study": study} | fields
+    return [attack(number, int(number < goals), **fields) for number in range(trials)]
