@@ -8,17 +8,19 @@ behaviors:
       batch_size: 1024
       num_epoch: 3
       optimizer: muon
-      learning_rate: 0.002
+      learning_rate: 0.004
       learning_rate_schedule: linear
-      beta: 0.001
-      beta_schedule: constant
+      beta: 0.003
+      beta_schedule: linear
       epsilon: 0.2
       epsilon_schedule: constant
-      lambd: 0.95
+      lambd: 0.92
+      activation: swish
+      initial_deviation: 0.5
     network_settings:
       normalize: true
-      hidden_units: 128
-      num_layers: 2
+      hidden_units: 64
+      num_layers: 3
     reward_signals:
       extrinsic:
         gamma: 0.98
@@ -33,7 +35,7 @@ env_settings:
 
 environment_parameters:
   opponent_com: 1
-  trial_attack: 2
+  trial_attack: 1
   trial_points: 1
-  trial_shots: 0.5
-  reward_on_target: 5
+  trial_shots: 1
+  reward_on_target: 0

@@ -1,5 +1,6 @@
-# Sized for the 16 tables of the Unity Editor:
-#   mlagents-learn trainer_configs/ppo.yaml --env builds/Headless --run-id demo
+# The arm against its past selves, and against COM so that it keeps its footing:
+#   mlagents-learn trainer_configs/self_play.yaml --env builds/Headless --run-id duel
+# The networks are those of ppo.yaml, so --initialize-from demo gives it a head start.
 behaviors:
   AirHockey:
     trainer_type: airhockey_ppo
@@ -7,32 +8,43 @@ behaviors:
       buffer_size: 8192
       batch_size: 1024
       num_epoch: 3
-      learning_rate: 0.001
+      optimizer: muon
+      learning_rate: 0.003
       learning_rate_schedule: linear
-      beta: 0.001
-      beta_schedule: constant
+      beta: 0.003
+      beta_schedule: linear
       epsilon: 0.2
       epsilon_schedule: constant
-      lambd: 0.95
+      lambd: 0.92
+      activation: swish
+      initial_deviation: 0.5
     network_settings:
       normalize: true
-      hidden_units: 128
-      num_layers: 2
+      hidden_units: 64
+      num_layers: 3
     reward_signals:
       extrinsic:
-        gamma: 0.99
-    time_horizon: 128
-    max_steps: 2500000
+        gamma: 0.98
+    self_play:
+      save_steps: 100000
+      swap_steps: 20000
+      team_change: 200000
+      window: 10
+      play_against_latest_model_ratio: 0.5
+    time_horizon: 64
+    max_steps: 5000000
     summary_freq: 50000
     checkpoint_interval: 500000
     keep_checkpoints: 10
-    self_play:
-      window: 10
 
 env_settings:
   num_areas: 16
 
 environment_parameters:
+  opponent_self: 3
   opponent_com: 1
-  opponent_self: 1
+  # The teams take turns to learn, so the starts are the same for both ends.
+  trial_attack: 1
+  trial_defence: 1
   trial_points: 1
+  reward_on_target: 0

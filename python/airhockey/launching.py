@@ -52,13 +52,13 @@ def free_port(count: int = 1) -> int:
             return first
 
 
-def player_logs(folder: Path) -> list[str]:
-    """The lines of the logs that ML-Agents had its players write in `folder`."""
-    logs = sorted(folder.glob("Player-*.log"))
+def player_logs(folder: Path, since: float = 0) -> list[str]:
+    """The lines of the logs that ML-Agents had its players write in `folder`, since a time."""
+    logs = [log for log in sorted(folder.glob("Player-*.log")) if log.stat().st_mtime >= since]
     return [line for log in logs for line in log.read_text("utf-8", "replace").splitlines()]
 
 
-def player_complaint(folder: Path) -> str:
+def player_complaint(folder: Path, since: float = 0) -> str:
     """Why a player stopped, if it said. ML-Agents itself reports only the exit status."""
-    errors = [line.partition("ERROR ")[2] for line in player_logs(folder) if "ERROR " in line]
-    return errors[-1] if errors else ""
+    errors = [line for line in player_logs(folder, since) if "ERROR " in line]
+    return errors[-1].partition("ERROR ")[2] if errors else ""

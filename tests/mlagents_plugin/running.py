@@ -6,7 +6,6 @@ from contextlib import contextmanager, suppress
 
 import psutil
 import yaml
-from airhockey.config.schema import merged
 from airhockey.config.shipped import find_config
 from airhockey.config.training import with_overrides
 from airhockey.launching import free_port
@@ -59,9 +58,6 @@ class Learn:
             "--seed=1",
             *options,
         ]
-
-    def change(self, **changes):
-        self.config = merged(self.config, {"behaviors": {"AirHockey": changes}})
 
     @contextmanager
     def started(self, *options):

@@ -1,6 +1,7 @@
 """Bad input. Three cases go through the command, and the rest through its checks, in process."""
 
 import gc
+import os
 import socket
 from contextlib import ExitStack
 
@@ -12,9 +13,12 @@ from airhockey.learn.checkpoint import save_checkpoint
 from airhockey.learn.ppo import PPO
 from airhockey.learn.settings import PPOSettings
 from airhockey.mlagents_plugin import preflight
+from airhockey.mlagents_plugin.failures import Explainer
 from mlagents.trainers.cli_utils import DetectDefault
 from mlagents.trainers.learn import parse_command_line
 from mlagents.trainers.settings import TrainerSettings
+from mlagents.trainers.training_status import GlobalTrainingStatus
+from mlagents_envs.exception import UnityEnvironmentException
 
 from tests.mlagents_plugin.running import Learn, shipped
 
@@ -84,6 +88,24 @@ def test_a_run_that_is_in_use_or_does_not_fit_is_not_resumed(prepare, tmp_path):
     with pytest.raises(UserError, match=r"actor_layers is \(7,\) there"):
         prepare(learn, "--resume")
     assert not learn.folder.configuration.exists()
+
+
+def test_a_torn_status_file_is_explained(tmp_path, capsys):
+    (tmp_path / "torn.json").write_text('{"AirHoc')
+    with pytest.raises(ValueError) as raised:
+        GlobalTrainingStatus.load_state(tmp_path / "torn.json")
+    Explainer(fallback=None)(raised.type, raised.value, None)
+    assert "training_status.json is damaged" in capsys.readouterr().err
+
+
+def test_an_earlier_runs_complaint_is_not_repeated(tmp_path, capsys):
+    log = tmp_path / "Player-0.log"
+    log.write_text("ERROR long ago")
+    error = UnityEnvironmentException("No such build.")
+    for written, shown in (200, True), (50, False):
+        os.utime(log, (written, written))
+        Explainer(lambda *_: None, tmp_path, started=100)(type(error), error, None)
+        assert ("long ago" in capsys.readouterr().err) == shown
 
 
 def test_command_line_options_reach_a_behaviour_that_is_not_listed(prepare, tmp_path):

@@ -1,12 +1,13 @@
 """How `mlagents-learn` ends when something goes wrong: with the cause, and no process left."""
 
+import json
 import os
 import sys
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import TracebackType
 
@@ -32,6 +33,7 @@ class Explainer:
 
     fallback: Callable[..., object]
     run_logs: Path | None = None  # Known once ML-Agents has read the config.
+    started: float = field(default_factory=time.time)
 
     def __call__(self, kind: type, error: BaseException, trace: TracebackType | None) -> None:
         if cause := self._cause(error):
@@ -42,14 +44,21 @@ class Explainer:
     def _cause(self, error: BaseException) -> str:
         if isinstance(error, UserError):
             return str(error)
+        if self.run_logs is None and isinstance(error, json.JSONDecodeError):
+            return (
+                "the run's run_logs/training_status.json is damaged. Delete it and resume again: "
+                "only the lesson numbers and the self-play rating are lost."
+            )
         if self.run_logs is None:
             try:
                 check_config()
             except UserError as problem:
                 return str(problem)
-        elif isinstance(error, UnityException) and (said := player_complaint(self.run_logs)):
+        elif isinstance(error, UnityException) and (
+            said := player_complaint(self.run_logs, since=self.started)
+        ):
             return f"{error} Its log in {self.run_logs} says: {said}"
-        readable = isinstance(error, UnityException | TrainerError | TrainerConfigError)
+        readable = isinstance(error, UnityException | TrainerError | TrainerConfigError | OSError)
         return str(error) if readable and our_config() else ""
 
 

@@ -59,6 +59,8 @@ def prepare_run(options: RunOptions) -> None:
         _check_game(options)
     _check_ports(options)
     _until_exit.enter_context(folder.held())
+    for name in options.behaviors:
+        RunFolder(folder.path, name).remove_partial_files()
     if not folder.configuration.exists():  # ML-Agents writes it only if it gets to exit.
         content = yaml.dump(options.as_dict(), sort_keys=False)
         write_atomically(folder.configuration, content.encode())
