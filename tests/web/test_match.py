@@ -96,8 +96,9 @@ def test_a_level_slows_arms_and_mallets(player):
 
 def test_a_beginner_beats_the_champion_on_easy_and_loses_on_hard():
     champion = load_player("champion")
-    easy = [beginners_game(champion, LEVELS["easy"], seed) for seed in range(3)]
-    assert sum(mine > theirs for mine, theirs in easy) >= 2
+    for seed in range(2):
+        mine, theirs = beginners_game(champion, LEVELS["easy"], seed)
+        assert mine > theirs
     mine, theirs = beginners_game(champion, LEVELS["hard"], 0)
     assert mine < theirs
 

@@ -16,7 +16,7 @@ import numpy as np
 from websockets.asyncio.client import ClientConnection, connect
 
 from airhockey.bench.figure import Figure
-from airhockey.errors import UserError
+from airhockey.errors import UserError, how_to_add
 from airhockey.spec import DECISION_TIME
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ def served(*arguments: str) -> Iterator[tuple[subprocess.Popen, str]]:
 
 @contextmanager
 def chromium() -> Iterator["Browser"]:
-    needs = "This needs `chromium` on the PATH, and playwright: pip install 'airhockey-rl[bench]'."
+    needs = f"This needs `chromium` on the PATH, and Playwright. {how_to_add('bench')}"
     try:
         from playwright.sync_api import sync_playwright
     except ImportError:
@@ -117,7 +117,7 @@ def _pointer_latencies(browser: "Browser", link: str, moves: int) -> list[float]
             _point_at(page, 9.5, 4.3 if move % 2 == 0 else 5)
             time.sleep(timing.uniform(0.06, 0.08))  # so that moves fall anywhere within a tick
         latencies = page.evaluate("latencies")
-    # A move that the next one overtook is the slowest of all, and must not drop out.
+    # A move that the next one overtook was slow, and must not drop out of the figures.
     return latencies + [80.0] * (moves - len(latencies))
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,6 +36,14 @@ _OWN_SPEEDS = [
 _NO_TABLE = np.zeros(1, bool)
 
 
+def believed_puck(history: Sequence[Sequence[float]]) -> tuple[float, float, float, float]:
+    """Where the puck would be now, had nobody hit it since the first of these decisions."""
+    x, y, vx, vy = history[0]
+    age = (len(history) - 1) * DECISION_TIME
+    y, vy = coast(y, vy, age)
+    return clamp(x + vx * age, -PUCK_MAX_X, PUCK_MAX_X), y, vx, vy
+
+
 class Handicap:
     """Takes the turns of the near player of a game with one table."""
 
@@ -51,19 +60,12 @@ class Handicap:
             self._history.clear()
         pucks = self._game.tables[_PUCK]
         self._history.append(pucks[0].item())
-        pucks[0] = self._believed_puck()
+        pucks[0] = believed_puck(self._history)
         if Control.COM <= self._player.control <= Control.STRIKER:
             self._run_script()
         else:
             self._run_policy()
         pucks[0] = self._history[-1]
-
-    def _believed_puck(self) -> tuple[float, float, float, float]:
-        """Where the puck would be now, had nobody hit it since the player last saw it."""
-        x, y, vx, vy = self._history[0]
-        age = (len(self._history) - 1) * DECISION_TIME
-        y, vy = coast(y, vy, age)
-        return clamp(x + vx * age, -PUCK_MAX_X, PUCK_MAX_X), y, vx, vy
 
     def _run_policy(self) -> None:
         """A slowed policy is shown a world that is faster by as much, so it makes the strokes that
