@@ -13,3 +13,8 @@ def suggest(name: str, known: Iterable[str]) -> str:
     names = list(known)
     nearest = get_close_matches(name, names, n=1)
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."
+
+
+def how_to_add(extra: str) -> str:
+    """The end of a message about a missing extra. Double quotes suit every system's shell."""
+    return f'Add it with pip install ".[{extra}]" in a checkout, or see docs/install.md.'

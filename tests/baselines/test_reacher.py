@@ -100,4 +100,4 @@ def test_missing_mujoco_names_the_extra(refusal, monkeypatch):
     for name in [name for name in sys.modules if name.startswith("gymnasium.envs.mujoco")]:
         monkeypatch.delitem(sys.modules, name)
     monkeypatch.setitem(sys.modules, "mujoco", None)
-    assert "pip install 'airhockey-rl[mujoco]'" in refusal("reacher")
+    assert 'pip install ".[mujoco]"' in refusal("reacher")

@@ -111,4 +111,4 @@ def test_without_sapien_the_message_says_what_to_install():
     code = "import sys; sys.modules['sapien'] = None; import airhockey.physx.scene"
     error = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     last = error.splitlines()[-1]
-    assert UserError.__name__ in last and "airhockey-rl[physx]" in last and "libvulkan1" in last
+    assert UserError.__name__ in last and ".[physx]" in last and "libvulkan1" in last

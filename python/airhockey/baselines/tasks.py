@@ -11,7 +11,7 @@ import gymnasium
 import numpy as np
 from gymnasium.vector import SyncVectorEnv, VectorEnv
 
-from airhockey.errors import UserError
+from airhockey.errors import UserError, how_to_add
 
 # Observations [batch, observation] to actions in the task's own units.
 Act = Callable[[np.ndarray], np.ndarray]
@@ -42,10 +42,7 @@ def make_task(env_id: str) -> gymnasium.Env:
             env = gymnasium.make(env_id, disable_env_checker=True)
     except (gymnasium.error.Error, ImportError, ValueError) as error:
         if getattr(error.__cause__, "name", None) == "mujoco":
-            raise UserError(
-                f"{env_id} needs MuJoCo, which is not installed: "
-                "pip install 'airhockey-rl[mujoco]'."
-            ) from error
+            raise UserError(f"{env_id} needs MuJoCo. {how_to_add('mujoco')}") from error
         raise UserError(f"Cannot make the Gymnasium task {env_id!r}. {error}") from error
     if env.spec and env.spec.max_episode_steps:
         return env

@@ -10,7 +10,7 @@ import numpy as np
 from airhockey.baselines.run import one_thread
 from airhockey.baselines.tasks import SCORED_EPISODES, Act, score
 from airhockey.bench.figure import Figure
-from airhockey.errors import UserError
+from airhockey.errors import UserError, how_to_add
 
 PEER = "Stable-Baselines3"
 
@@ -27,7 +27,7 @@ class Outcome(NamedTuple):
 
 def require_peer() -> None:
     if find_spec("stable_baselines3") is None:
-        raise UserError(f"This needs {PEER}: pip install 'airhockey-rl[bench]'.")
+        raise UserError(f"This needs {PEER}. {how_to_add('bench')}")
 
 
 def measure(

@@ -10,7 +10,7 @@ from gymnasium.spaces import Box
 from torch import nn
 
 from airhockey.config.training import TrainConfig
-from airhockey.errors import UserError
+from airhockey.errors import UserError, how_to_add
 from airhockey.sim.game import NEAR, Game
 from airhockey.spec import ACTION_SIZE, OBSERVATION_SIZE
 from airhockey.train.curriculum import Curriculum
@@ -20,7 +20,7 @@ try:
     from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
     from stable_baselines3.common.vec_env import VecEnv, VecNormalize
 except ImportError:
-    raise UserError("This needs Stable-Baselines3: pip install 'airhockey-rl[bench]'.") from None
+    raise UserError(f"This needs Stable-Baselines3. {how_to_add('bench')}") from None
 
 ACTIVATIONS = {"relu": nn.ReLU, "leaky_relu": nn.LeakyReLU, "tanh": nn.Tanh, "swish": nn.SiLU}
 

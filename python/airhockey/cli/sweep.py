@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from airhockey.cli.advice import command_line
 from airhockey.cli.options import add_json, add_results_dir, add_seed, seconds, whole_number
-from airhockey.errors import UserError
+from airhockey.errors import UserError, how_to_add
 
 if TYPE_CHECKING:
     from optuna import Study
@@ -47,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     if not all(map(find_spec, ["optuna", *["psycopg2"] * bool(args.storage)])):
-        raise UserError("sweeps need the sweep extra. In the checkout: pip install '.[sweep]'")
+        raise UserError(f"sweeps need the sweep extra. {how_to_add('sweep')}")
     if "://" in args.config:  # Any other message would repeat its password.
         raise UserError("a database's URL goes after --storage.")
 

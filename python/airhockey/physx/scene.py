@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from airhockey import spec
-from airhockey.errors import UserError
+from airhockey.errors import UserError, how_to_add
 
 try:
     with warnings.catch_warnings():
@@ -17,9 +17,8 @@ try:
         import sapien.core as sapien
 except ImportError as error:
     raise UserError(
-        f"PhysX could not be loaded ({error}). It needs x86-64 Linux, Python 3.10, the 'physx' "
-        "extra (pip install 'airhockey-rl[physx]') and three system libraries "
-        "(apt install libvulkan1 libgl1 libx11-6)."
+        f"PhysX could not be loaded ({error}). It needs x86-64 Linux, Python 3.10, three system "
+        f"libraries (apt install libvulkan1 libgl1 libx11-6) and SAPIEN. {how_to_add('physx')}"
     ) from error
 
 Pose = sapien.Pose
