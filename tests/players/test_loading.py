@@ -1,12 +1,29 @@
 """Built-in names, run folders and ONNX files."""
 
+import sys
+
 import numpy as np
 import pytest
 from airhockey.errors import UserError
 from airhockey.evaluation import play_trials
 from airhockey.players import BUILT_IN_NAMES, load_player
+from airhockey.players.loading import SHIPPED_MODELS
 
 from tests.players.models import chasing_weights, write_model
+
+
+@pytest.fixture(params=["onnxruntime", "numpy"])
+def either_runtime(request, monkeypatch):
+    if request.param == "numpy":
+        monkeypatch.setitem(sys.modules, "onnxruntime", None)
+
+
+@pytest.mark.parametrize("name", SHIPPED_MODELS)
+def test_a_model_acts_alike_without_onnxruntime(name, monkeypatch):
+    observations = np.random.default_rng(0).normal(size=(64, 22)).astype(np.float32)
+    expected = load_player(name).policy(observations)
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    np.testing.assert_allclose(load_player(name).policy(observations), expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("name", BUILT_IN_NAMES)
@@ -41,13 +58,13 @@ def test_a_model_gives_each_row_its_own_action(tmp_path, padding):
         ({"airhockey.format": "2"}, "format 2. Upgrade"),
     ],
 )
-def test_a_foreign_model_is_refused(tmp_path, options, message):
+def test_a_foreign_model_is_refused(tmp_path, options, message, either_runtime):
     with pytest.raises(UserError, match=message):
         load_player(write_model(tmp_path / "foreign.onnx", **options))
 
 
 @pytest.mark.parametrize("length", [0, 1, 100])
-def test_a_cut_off_model_is_refused(tmp_path, length, capfd):
+def test_a_cut_off_model_is_refused(tmp_path, length, capfd, either_runtime):
     path = write_model(tmp_path / "cut.onnx")
     path.write_bytes(path.read_bytes()[:length])
     with pytest.raises(UserError, match=r"cut\.onnx is not an ONNX model"):

@@ -6,6 +6,7 @@ import numpy as np
 
 from airhockey.errors import UserError
 from airhockey.players.player import Player, Policy
+from airhockey.players.runtime import open_session
 from airhockey.spec import ACTION_SIZE, OBSERVATION_SIZE
 
 MODEL_FORMAT = 1
@@ -15,31 +16,25 @@ _INPUT, _OUTPUT = "obs_0", "deterministic_continuous_actions"
 
 def model_player(name: str, model: bytes) -> Player:
     """The player for an ONNX model's bytes. It acts deterministically."""
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 4  # Failures are raised, and need no second copy in the log.
-    # Spinning threads would take the core that the simulator or the other player needs next.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:
-        session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
-    except Exception as error:  # ONNX Runtime's errors share no narrower base class.
+        session = open_session(model)
+    except Exception as error:  # The runtimes' errors share no narrower base class.
         raise UserError(f"{name} is not an ONNX model that can be run: {error}") from None
 
-    version = session.get_modelmeta().custom_metadata_map.get("airhockey.format", "1")
+    version = session.metadata.get("airhockey.format", "1")
     if version != str(MODEL_FORMAT):
         raise UserError(f"{name} has model format {version}. Upgrade airhockey to open it.")
-    inputs = {tensor.name: tensor.shape[1:] for tensor in session.get_inputs()}
+    inputs = session.input_shapes
     if inputs != {_INPUT: [OBSERVATION_SIZE]}:
         raise UserError(
             f"{name} is not a model of this game: its inputs are {inputs}, "
             f"where one input {_INPUT} of {OBSERVATION_SIZE} values is needed."
         )
-    if _OUTPUT not in [tensor.name for tensor in session.get_outputs()]:
+    if _OUTPUT not in session.outputs:
         raise UserError(f"{name} is not a model of this game: it has no output {_OUTPUT}.")
 
     def policy(observations: np.ndarray) -> np.ndarray:
-        actions = session.run([_OUTPUT], {_INPUT: observations})[0]
+        actions = session.run(_OUTPUT, {_INPUT: observations})
         if not np.isfinite(actions).all():
             raise UserError(f"{name} gave an action that is NaN or infinite.")
         return actions
