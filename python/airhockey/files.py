@@ -1,10 +1,13 @@
 """Writing files so that a crash or a full disk never leaves half of one."""
 
 import os
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+_TRIES, _PAUSE_SECONDS = 50, 0.1
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -23,6 +26,16 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        _move(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _move(source: Path, target: Path) -> None:
+    """Windows refuses while anyone has either file open, as `eval` or a virus scanner may."""
+    for _ in range(_TRIES):
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(_PAUSE_SECONDS)
+    source.replace(target)

@@ -5,6 +5,7 @@ one is imported, and it imports torch or Numba inside `run`, so that `--help` is
 """
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -28,6 +29,9 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows, output sent to a file has an encoding that lacks most of the world's names.
+        sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(
         prog="airhockey", description="A two-joint robot arm that learns air hockey with PPO."

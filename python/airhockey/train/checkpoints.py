@@ -1,6 +1,7 @@
 """Checkpoints and models in a run's folder, under both training commands."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from airhockey.files import write_atomically
@@ -39,6 +40,7 @@ def keep_numbered(folder: RunFolder, step: int, keep: int, spare_early: bool = F
     steps = folder.saved_steps()
     early = next((saved for saved in steps if spare_early and saved >= EARLY_STEP), None)
     for old in steps[:-keep] if keep else []:
-        folder.numbered(old, ".pt").unlink(missing_ok=True)
-        if old != early:
-            folder.numbered(old, ".onnx").unlink(missing_ok=True)
+        with suppress(PermissionError):  # Windows keeps a file that is open. The next save retries.
+            folder.numbered(old, ".pt").unlink(missing_ok=True)
+            if old != early:
+                folder.numbered(old, ".onnx").unlink(missing_ok=True)
