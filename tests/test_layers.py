@@ -47,5 +47,5 @@ def test_each_part_imports_only_parts_below_it():
 
 def test_the_learner_knows_nothing_of_hockey_or_ml_agents():
     modules = imports_by_part()["learn"]
-    assert parts_used(modules) <= {"learn", "errors", "files"}
+    assert parts_used(modules) <= {"learn", "errors", "files", "compiling"}
     assert not [module for module in modules if module.startswith("mlagents")]

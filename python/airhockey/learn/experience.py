@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
-from numba import njit
+
+from airhockey.compiling import compiled
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Experience:
         return _discounted_sums(errors, self.terminated | self.truncated, gamma * lambd)
 
 
-@njit(cache=True)
+@compiled
 def _discounted_sums(terms: np.ndarray, ends: np.ndarray, discount: float) -> np.ndarray:
     sums = terms.copy()
     for time in range(len(sums) - 2, -1, -1):
