@@ -33,8 +33,9 @@ def draw_table(
     """`bodies` holds the near side's, then the far side's. `trail` is where the puck has been."""
     image = _empty_table(pixels_per_unit).copy()
     puck = frame[0], frame[1]
-    for age, (end, start) in enumerate(pairwise([puck, *reversed(trail)])):
-        _stroke(image, start, end, 0.6 * spec.PUCK_RADIUS * (1 - age / len(trail)), TRAIL)
+    for place, (start, end) in enumerate(pairwise([*trail, puck]), start=1):
+        radius = 0.7 * spec.PUCK_RADIUS * place / len(trail)
+        _stroke(image, end, start, radius, TRAIL, taper=radius / place)
     _stroke(image, puck, puck, spec.PUCK_RADIUS, PUCK)
     for side, facing in enumerate((1, -1)):
         mallet = frame[2 + 2 * side], frame[3 + 2 * side]
@@ -59,8 +60,13 @@ def _joints(mallet: Point, facing: int) -> list[Point]:
     return [(-facing * spec.HALF_LENGTH, 0.0), elbow, mallet]
 
 
-def _stroke(image: Image.Image, start: Point, end: Point, radius: float, colour: str) -> None:
-    """A line with round ends, or a disc. Pillow's own have jagged edges, and snap to pixels."""
+def _stroke(
+    image: Image.Image, start: Point, end: Point, radius: float, colour: str, taper: float = 0.0
+) -> None:
+    """A line with round ends, or a disc. Pillow's own have jagged edges, and snap to pixels.
+
+    The radius shrinks by `taper` on the way to the end.
+    """
     scale = image.width / (2 * EXTENT_X)
     (x0, y0), (x1, y1) = _pixel(start, scale), _pixel(end, scale)
     reach = radius * scale + 0.5
@@ -72,7 +78,7 @@ def _stroke(image: Image.Image, start: Point, end: Point, radius: float, colour:
     along = ((x * run + y * rise) / (run**2 + rise**2 + 1e-9)).clip(0, 1)
     distance = np.sqrt((x - along * run) ** 2 + (y - along * rise) ** 2)
     if distance.size:
-        cover = (255 * (reach - distance).clip(0, 1)).astype(np.uint8)
+        cover = (255 * (reach - taper * scale * along - distance).clip(0, 1)).astype(np.uint8)
         image.paste(colour, (left, top), Image.fromarray(cover))
 
 

@@ -82,6 +82,7 @@ def test_what_a_player_prints_stays_out_of_the_json(written, capsys):
     [
         ("class Other: pass", "has no class Mine"),
         ("class Mine(", "not valid Python.*line 1"),
+        ("c\0l\0a\0s\0s\0", "not valid Python in UTF-8"),
         (returning("0", "leg"), "must be 'arm' or 'mallet'"),
         (returning("[0, 0]"), r"shape \(2,\), not \(3, 2\)"),
         (returning("None"), r"shape \(\), not \(3, 2\)"),

@@ -81,4 +81,4 @@ def test_a_goal_is_traced_back_to_the_last_hit():
     path, was_shot = last_shot(puck, np.tile((-7, 0), (len(puck), 1)))
     assert was_shot and path.tolist() == corners[1:].tolist()
     path, was_shot = last_shot(puck, np.tile((-9, 4), (len(puck), 1)))
-    assert not was_shot and path.tolist() == corners[2:].tolist()
+    assert not was_shot and 7 < np.hypot(*(path[0] - corners[-1])) <= 8

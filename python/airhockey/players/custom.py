@@ -17,13 +17,15 @@ _BODIES = {"arm": Control.ARM, "mallet": Control.POINTER}
 def custom_player(path: Path, class_name: str) -> Player:
     """Errors in the user's code keep their tracebacks."""
     name = f"{path.as_posix()}:{class_name}"
+    source = path.read_bytes()
+    try:
+        compile(source, path, "exec")
+    except (SyntaxError, ValueError) as error:
+        raise UserError(f"{path} is not valid Python in UTF-8: {error}") from None
     # As under `python file.py`, the file can import its neighbours.
     if str(path.parent.resolve()) not in sys.path:
         sys.path.append(str(path.parent.resolve()))
-    try:
-        player_class = runpy.run_path(str(path)).get(class_name)
-    except SyntaxError as error:
-        raise UserError(f"{path} is not valid Python: {error}") from None
+    player_class = runpy.run_path(str(path)).get(class_name)
     if not callable(getattr(player_class, "act", None)):
         raise UserError(f"{path} has no class {class_name} with an act(observations, served).")
     assert player_class is not None
@@ -41,5 +43,5 @@ def custom_player(path: Path, class_name: str) -> Player:
             raise UserError(f"{name} gave an action that is NaN or infinite.")
         return actions
 
-    digest = hashlib.sha256(path.read_bytes() + class_name.encode()).hexdigest()
+    digest = hashlib.sha256(source + class_name.encode()).hexdigest()
     return Player(name, _BODIES[body], controller=controller, sha256=digest)

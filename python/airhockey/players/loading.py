@@ -31,7 +31,7 @@ def load_player(player: str | os.PathLike[str]) -> Player:
 
 
 def names_a_class(player: str) -> bool:
-    return player.rpartition(":")[0].endswith(".py")
+    return player.rpartition(":")[0].lower().endswith(".py")
 
 
 def model_path(player: str | os.PathLike[str]) -> Path:

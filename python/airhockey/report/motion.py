@@ -16,6 +16,7 @@ PATH_DECISIONS = 300
 # A frame comes up to one decision after a touch, when the puck has already flown a little way.
 _TOUCH_DISTANCE = MALLET_RADIUS + PUCK_RADIUS + 1.0
 _LONGEST_SHOT = 32.0  # Enough for two banks from the back of the table.
+_WANDERING_SHOWN = 8.0
 _TURN = 0.005  # Rounding alone bends a straight path by up to 0.003 from frame to frame.
 
 
@@ -64,15 +65,14 @@ def last_shot(puck: np.ndarray, mallet: np.ndarray | None) -> tuple[np.ndarray, 
     """The corners of the puck's way to goal, and whether it starts with a shot.
 
     A shot is this mallet's last hit, or the trial's start if there is no mallet. A puck that was
-    not hit, or wandered since, gives only its last leg.
+    not hit, or wandered since, gives only the end of its way.
     """
     turns = 1 + np.flatnonzero(np.hypot(*np.diff(puck, 2, axis=0).T) > _TURN)
-    corners = np.array([0, *turns, len(puck) - 1])
-    hits = corners[:1]
+    hits = np.array([0])
     if mallet is not None:
         hits = turns[np.hypot(*(puck[turns] - mallet[turns]).T) < _TOUCH_DISTANCE]
-    if len(hits):
-        path = puck[corners[corners >= hits[-1]]]
-        if np.hypot(*np.diff(path, axis=0).T).sum() <= _LONGEST_SHOT:
-            return path, True
-    return puck[corners[-2:]], False
+    travelled = np.append(0, np.hypot(*np.diff(puck, axis=0).T).cumsum())
+    to_go = travelled[-1] - travelled
+    was_shot = bool(len(hits) and to_go[hits[-1]] <= _LONGEST_SHOT)
+    start = hits[-1] if was_shot else np.argmax(to_go <= _WANDERING_SHOWN)
+    return puck[[start, *turns[turns > start], len(puck) - 1]], was_shot

@@ -84,8 +84,8 @@ def _models(inputs: Inputs, results: Results, notes: list[str]) -> list[Player]:
 
 def _missing_series(models: Sequence[Player], results: Results, trials: int) -> list[Series]:
     def is_missing(series: Series) -> bool:
-        sides = (Contestant.of(side).identity for side in (series.player, series.opponent))
-        row = results.rows.get(RowKey(*sides, source="simulator"))
+        player, opponent = Contestant.of(series.player), Contestant.of(series.opponent)
+        row = results.rows.get(RowKey(player.identity, opponent.identity, "simulator"))
         return row is None or not getattr(row.scores, series.kind).trials
 
     pairs = [(model, opponent) for model in models for opponent in (model, load_player("com"))]
