@@ -97,7 +97,13 @@ def self_test(dotnet, project, **card):
     return StandIn(dotnet, project, "SelfTest", "-batchmode").run(idle)
 
 
-def test_the_self_test_passes(dotnet, copy):
+def test_the_self_test_passes_on_a_table_that_is_moved_and_turned(dotnet, copy):
+    path = copy.assets / "Scenes" / "SelfTest.unity"
+    place = {"Position.x": 40, "Position.y": -7, "Rotation.y": 0.6, "Rotation.w": 0.8}
+    for name, value in place.items():
+        text, count = re.subn(rf"(m_Local{name}\s+value:) .*", rf"\1 {value}", path.read_text())
+        assert count
+        path.write_text(text)
     scene = self_test(dotnet, copy)
     assert (scene.exit, scene.log.splitlines()[-1]) == (0, "Self-test: passed"), scene.log
 

@@ -107,7 +107,7 @@ def _recording() -> Iterator[str]:
     for column, value in zip(("x", "y", "vx", "vy"), _RECORDED_PUCK, strict=True):
         game.tables[f"puck_{column}"] = value
     phases = np.arange(_RECORDED_DECISIONS)[:, None] * [0.3, 0.2, 0.25, 0.15]
-    actions = ([0.5, -0.4, -0.3, -0.3] * np.cos(phases)).round(2)
+    actions = (np.cos(phases) * [0.5, -0.4, -0.3, -0.3]).round(2)
     observations = []
     for row in actions:
         game.actions[:, 0] = row.reshape(2, 2)

@@ -8,7 +8,7 @@ using AirHockey.Core;
 
 namespace Harness
 {
-    /// <summary>Plays one decision from each of Python's states. tests/unity/test_parity.py has the other half.</summary>
+    /// <summary>Plays one decision from each of the states that tests/unity/test_parity.py sends.</summary>
     static class Parity
     {
         class Job
@@ -23,7 +23,8 @@ namespace Harness
 
         public static int Run(string folder)
         {
-            var job = JsonSerializer.Deserialize<Job>(File.ReadAllText(Path.Combine(folder, "job.json")), Program.WithFields);
+            string text = File.ReadAllText(Path.Combine(folder, "job.json"));
+            var job = JsonSerializer.Deserialize<Job>(text, Program.WithFields);
             var settings = GameSettings.Draw(job.parameters.Keys, name => job.parameters[name]);
             var table = new Table();
             Cell[] cells = job.columns.Select(column => new Cell(table, column)).ToArray();

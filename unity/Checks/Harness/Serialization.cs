@@ -14,7 +14,8 @@ namespace Harness
     {
         static readonly Type[] Types = new[]
         {
-            typeof(Object), typeof(Unity.InferenceEngine.ModelAsset), typeof(Unity.MLAgents.Agent), typeof(AirHockey.Arena),
+            typeof(Object), typeof(Unity.InferenceEngine.ModelAsset),
+            typeof(Unity.MLAgents.Agent), typeof(AirHockey.Arena),
         }.SelectMany(type => type.Assembly.GetTypes()).Where(typeof(Object).IsAssignableFrom).ToArray();
 
         readonly JsonElement files;
@@ -94,7 +95,9 @@ namespace Harness
             if (type.IsArray)
             {
                 // Arrays of numbers are saved as hexadecimal text, and nothing here reads them.
-                JsonElement[] items = saved.ValueKind == JsonValueKind.Array ? saved.EnumerateArray().ToArray() : new JsonElement[0];
+                JsonElement[] items = saved.ValueKind == JsonValueKind.Array
+                    ? saved.EnumerateArray().ToArray()
+                    : new JsonElement[0];
                 var array = Array.CreateInstance(type.GetElementType(), items.Length);
                 for (int index = 0; index < items.Length; index++)
                     array.SetValue(Read(type.GetElementType(), items[index], local), index);

@@ -9,7 +9,7 @@ namespace AirHockey
         {
             var card = JsonUtility.FromJson<ModelCard>(file.text);
             if (card == null || card.format != ModelCard.Format)
-                throw new UserError($"{file.name}.json is not of format {ModelCard.Format}. Run `airhockey unity model` again.");
+                throw new UserError($"{file.name}.json has another format. Run `airhockey unity model` again.");
             return card;
         }
     }

@@ -23,7 +23,7 @@ namespace AirHockey
                 ModelCard card = ModelCards.Read(modelCard);
                 checklist = new Checklist(arena.Bodies.FindMallet, card, arena.NearAgent.Identify(card), Report);
                 arena.Direct(checklist);
-                Pace.Fastest();
+                Time.timeScale = 100; // More physics steps in each frame, of the same length.
             }
             catch (UserError error)
             {

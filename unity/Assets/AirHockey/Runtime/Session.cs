@@ -57,7 +57,7 @@ namespace AirHockey
         {
             RecordsPath = plan.Records ?? RecordsPath;
             Append(""); // A path that cannot be written is refused before any trial is played.
-            Pace.Fastest();
+            Time.timeScale = 100; // More physics steps in each frame, of the same length.
             Play(plan, "");
         }
 

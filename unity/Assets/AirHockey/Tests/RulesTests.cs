@@ -135,6 +135,20 @@ namespace AirHockey.Tests
             Assert.That(table.Far.TargetX, Is.EqualTo(chases ? distance - 9 : -9).Within(Close));
         }
 
+        [TestCase(8.9, 5.0)]
+        [TestCase(2.0, 60.0)]
+        public void APersonsMalletHasTheSpeedOfTheHand(double pointerX, double speed)
+        {
+            var person = new Contestant("a", Control.Pointer, human: true);
+            var plan = new TrialPlan { Opponent = Control.Pointer };
+            var series = new TrialSeries(plan, person, person, null, _ => { }) { Pointer = (pointerX, 0) };
+            var (table, orders) = (new Table(), new Orders());
+            Assert.That(series.TryStart(table, true) && series.TryDecide(table, orders));
+            Decision.Begin(table, orders);
+            Decision.BeforePhysics(table);
+            Assert.That(table.Far.Vx, Is.EqualTo(speed).Within(Close));
+        }
+
         [Test]
         public void AnActionThatIsNotANumberIsRefused() => Assert.Throws<UserError>(
             () => Decision.Begin(Start(Kind.Points), new Orders { Near = (double.NaN, 0) }));

@@ -14,7 +14,6 @@ namespace UnityEngine
         public static RuntimePlatform platform => RuntimePlatform.LinuxEditor;
         public static string dataPath { get; internal set; }
         public static string persistentDataPath { get; internal set; }
-        public static int targetFrameRate { get; set; }
 
         public static void Quit(int exitCode) => ExitCode = exitCode;
     }
@@ -23,11 +22,6 @@ namespace UnityEngine
     {
         public static float fixedDeltaTime { get; set; } = 0.02f;
         public static float timeScale { get; set; } = 1;
-    }
-
-    public sealed class QualitySettings : Object
-    {
-        public static int vSyncCount { get; set; }
     }
 
     public class Debug

@@ -71,7 +71,12 @@ namespace AirHockey.Core
             }
             if (table.Far.Control == Control.Pointer)
             {
-                orders.Far = (-Pointer.x, -Pointer.y);
+                // The mallet takes the whole decision to get there, so it has the speed of the hand.
+                // If it dashed and then waited, a gentle touch would be a smash or no hit at all.
+                var (x, y) = Limits.WithinReach(-Pointer.x, -Pointer.y);
+                double speed = Geometry.Length(x - table.Far.X, y - table.Far.Y) / Spec.DecisionTime;
+                table.Far.TopSpeed = Math.Min(speed, Spec.PointerTopSpeed);
+                orders.Far = (x, y);
                 record.AddPointer(Pointer.x, Pointer.y);
             }
             return true;

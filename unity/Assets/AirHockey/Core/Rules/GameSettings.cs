@@ -18,8 +18,9 @@ namespace AirHockey.Core
                 var (_, low, high, whole) = Find(name);
                 if (!(Nearest(name, value) == value))
                 {
+                    string number = whole ? "whole number" : "number";
                     throw new UserError(FormattableString.Invariant(
-                        $"The game setting '{name}' must be a {(whole ? "whole " : "")}number from {low} to {high}, not {value}."));
+                        $"The game setting '{name}' must be a {number} from {low} to {high}, not {value}."));
                 }
                 given[name] = value;
             }
