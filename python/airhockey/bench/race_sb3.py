@@ -13,8 +13,8 @@ from airhockey.players import Player
 
 # The peer is stopped at this many times our median.
 LIMIT = 4.2
-# The peer has all the tuning of our default config, but for these.
-PEER_CHANGES: dict[str, Any] = {}
+# The peer has all the tuning of our default config. It has no Muon, and this rate suits Adam.
+PEER_CHANGES: dict[str, Any] = {"learning_rate": 0.002}
 
 
 def run(quick: bool) -> list[Figure]:
