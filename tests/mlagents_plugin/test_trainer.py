@@ -2,12 +2,14 @@
 
 import numpy as np
 import pytest
+import torch
 
 pytest.importorskip("mlagents")
 from airhockey.errors import UserError
 from airhockey.learn.checkpoint import load_checkpoint
-from airhockey.learn.ppo import DivergedError
-from airhockey.mlagents_plugin.policy import experience_of
+from airhockey.learn.ppo import PPO, DivergedError
+from airhockey.learn.settings import PPOSettings
+from airhockey.mlagents_plugin.policy import ActingPolicy, experience_of
 from airhockey.mlagents_plugin.settings import AirHockeyPPOSettings
 from airhockey.mlagents_plugin.trainer import AirHockeyTrainer
 from airhockey.runs import RunFolder
@@ -77,6 +79,30 @@ def test_only_a_true_ending_has_no_future(interrupted, tmp_path):
     assert cut.actions[:, 0].clip(-1, 1).tolist() == played[:2]
     density = -0.5 * (cut.actions / 5) ** 2 - np.log(5 * np.sqrt(2 * np.pi))
     np.testing.assert_allclose(cut.log_probs, density.sum(-1), atol=0.05)
+
+
+@pytest.mark.parametrize("deterministic", [False, True])
+@pytest.mark.parametrize("head", ["linear", "tanh_softplus"])
+def test_it_acts_as_the_learners_policy_does(head, deterministic):
+    settings = PPOSettings(policy_head=head, observation_columns=(2, 0), precision="float32")
+    learner = PPO(settings, 3, 2)
+    network = NetworkSettings(deterministic=deterministic)
+    acting = ActingPolicy(learner.policy, VECTORS, network, 9, [])
+    random = np.random.default_rng(0)
+    weights = {
+        name: weight + torch.as_tensor(random.uniform(-0.1, 0.1, weight.shape)).to(weight.dtype)
+        for name, weight in acting.get_weights().items()
+    }
+    expected = learner.policy.frozen_copy(9)
+    for policy in acting, expected:
+        policy.load_weights(weights)
+    seen, ids = random.normal(size=(1, 3)).astype(np.float32), np.arange(1)
+
+    for _ in range(3):
+        decisions = DecisionSteps([seen[:, :1], seen[:, 1:]], ids, ids, None, ids, ids)
+        sampled = acting.get_action(decisions).outputs["action"].continuous
+        reference = np.column_stack(expected.act(seen, deterministic))
+        np.testing.assert_allclose(sampled, reference, atol=1e-4)
 
 
 def test_curricula_see_whole_episodes_and_nothing_from_before_a_reset(tmp_path):

@@ -5,7 +5,6 @@ they agree on what a step carries, which is as little as it allows.
 """
 
 from collections.abc import Mapping
-from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +20,8 @@ from airhockey.errors import UserError
 from airhockey.learn import policy as learned
 from airhockey.learn.experience import Experience
 from airhockey.learn.ppo import DivergedError
+from airhockey.mlagents_plugin.sampler import sampler_bytes
+from airhockey.players.runtime import open_session
 
 _NO_PREVIOUS_ACTION = np.zeros((1, 0), np.int32)
 
@@ -56,38 +57,42 @@ class ActingPolicy(Policy):
         failures: list[Exception],
     ) -> None:
         super().__init__(seed, spec, network)
-        self._policy = policy.frozen_copy(seed)
+        self._policy = policy.frozen_copy(seed).cpu().float()
+        self._sampler = open_session(sampler_bytes(self._policy))
         self._failures = failures
-        self._lock = Lock()
 
     def get_action(self, decision_requests: DecisionSteps, worker_id: int = 0) -> ActionInfo:
         if self._failures:
             raise self._failures[0]
         if not len(decision_requests):
             return ActionInfo.empty()
-        observations = np.concatenate(decision_requests.obs, axis=1)
-        with self._lock:
-            actions, log_probs = self._policy.act(observations, self.network_settings.deterministic)
-        if not np.isfinite(actions).all():
+        shape = (len(decision_requests), self._policy.action_size)
+        noise = self._policy.random.standard_normal(shape, np.float32)
+        inputs = {
+            "observations": np.concatenate(decision_requests.obs, axis=1),
+            "noise": 0 * noise if self.network_settings.deterministic else noise,
+        }
+        sampled = self._sampler.run(self._sampler.outputs[0], inputs)
+        if not np.isfinite(sampled).all():
             problem = "Training diverged: an action is not finite. Try a lower learning_rate."
             self._failures.append(DivergedError(problem))
             raise self._failures[0]
-        # Under a key of its own, the log-probability would cost an object for each agent.
-        sampled = _Actions(np.column_stack([actions, log_probs]), [None] * len(actions))
+        actions = sampled[:, :-1].clip(-1.0, 1.0)
         return ActionInfo(
             action=None,
-            env_action=_Actions(_Rows(actions.clip(-1.0, 1.0)), _Rows(actions[:, :0])),
-            outputs={"action": sampled},
+            env_action=_Actions(_Rows(actions), _Rows(actions[:, :0])),
+            # Under a key of its own, the log-probability would cost an object for each agent.
+            outputs={"action": _Actions(sampled, [None] * len(actions))},
             agent_ids=decision_requests.agent_id.tolist(),
         )
 
     def get_weights(self) -> dict[str, Tensor]:
-        with self._lock:
-            return self._policy.get_weights()
+        return self._policy.get_weights()
 
     def load_weights(self, values: Mapping[str, Tensor]) -> None:
-        with self._lock:
-            self._policy.load_weights(values)
+        """The sampler is swapped whole, so a trainer's thread may call this during play."""
+        self._policy.load_weights(values)
+        self._sampler = open_session(sampler_bytes(self._policy))
 
     # Previous actions are kept only for discrete ones.
     def save_previous_action(self, agent_ids: list[str], action_tuple: Any) -> None:
