@@ -45,7 +45,17 @@ def test_a_model_gives_each_row_its_own_action(tmp_path, padding):
     player = load_player(write_model(tmp_path / "a.onnx", padding=padding))
     random = np.random.default_rng(0)
     observations = np.float32(random.normal(size=(8, 22)))[random.integers(8, size=40)]
+    observations[:, :9] = 0  # Rows differ only in what a model of the paper's kind would ignore.
     np.testing.assert_allclose(player.policy(observations), observations @ chasing_weights())
+
+
+def test_the_paper_model_acts_on_repeated_views_as_on_each_alone():
+    policy, random = load_player("paper").policy, np.random.default_rng(0)
+    observations = np.float32(random.uniform(-1, 1, (12, 22)))
+    observations[6:, :9] = observations[:6, :9]
+    alone = np.concatenate([policy(row[None]) for row in observations])
+    np.testing.assert_allclose(policy(observations), alone, atol=1e-6)
+    assert len(np.unique(alone, axis=0)) > 1
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ def write_gif(path: Path, records: Iterable[Record], width: int) -> None:
         file.write(b";")
 
 
-def describe_outcome(record: Record) -> str:
+def _describe_outcome(record: Record) -> str:
     if record.kind == "game":
         return f"{record.outcome} {record.scored}-{record.conceded}"
     if record.scored or record.conceded:
@@ -57,7 +57,7 @@ def _pictures(record: Record, scale: int) -> Iterator[tuple[Image.Image, int]]:
     for index, frame in enumerate(record.frames):
         duration = _FRAME_MS if index else _START_MS
         if index == len(record.frames) - 1:
-            caption = _caption(record, f"{record.kind}: {describe_outcome(record)}", scale)
+            caption = _caption(record, f"{record.kind}: {_describe_outcome(record)}", scale)
             duration = _END_MS
         if trail and math.dist(trail[-1], frame[:2]) > _LONGEST_MOVE:
             trail = []

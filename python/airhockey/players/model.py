@@ -6,8 +6,8 @@ import numpy as np
 
 from airhockey.errors import UserError
 from airhockey.players.player import Player, Policy
-from airhockey.players.runtime import open_session
-from airhockey.spec import ACTION_SIZE, OBSERVATION_SIZE
+from airhockey.players.runtime import Session, open_session
+from airhockey.spec import ACTION_SIZE, OBSERVATION_SIZE, PAPER_OBSERVATION_SIZE
 
 MODEL_FORMAT = 1
 _LARGE_BYTES = 2**18  # Above this, running a row costs far more than looking for its copies.
@@ -42,18 +42,28 @@ def model_player(name: str, model: bytes) -> Player:
     width = policy(np.zeros((1, OBSERVATION_SIZE), np.float32)).shape[1:]
     if width != (ACTION_SIZE,):
         raise UserError(f"{name} is not a model of this game: its actions have shape {width}.")
-    digest = hashlib.sha256(model).hexdigest()
     large = len(model) > _LARGE_BYTES
-    return Player(name, policy=_once_per_view(policy) if large else policy, sha256=digest)
+    fastest = _once_per_view(policy, _values_read(session)) if large else policy
+    return Player(name, policy=fastest, sha256=hashlib.sha256(model).hexdigest())
 
 
-def _once_per_view(policy: Policy) -> Policy:
-    """A model's attack and defence trials against itself are mirror images, so views repeat."""
+def _values_read(session: Session) -> int:
+    """The paper's nine if NaN in all the others changes no action, or else all of them."""
+    whole = np.random.default_rng(0).uniform(-1, 1, (64, OBSERVATION_SIZE)).astype(np.float32)
+    spoilt = whole.copy()
+    spoilt[:, PAPER_OBSERVATION_SIZE:] = np.nan
+    same = np.array_equal(*(session.run(_OUTPUT, {_INPUT: rows}) for rows in (whole, spoilt)))
+    return PAPER_OBSERVATION_SIZE if same else OBSERVATION_SIZE
+
+
+def _once_per_view(policy: Policy, values_read: int) -> Policy:
+    """Views repeat among trials: every opponent gets the same starts, and the ends are mirrored."""
 
     def thrifty_policy(observations: np.ndarray) -> np.ndarray:
-        views = np.ascontiguousarray(observations + np.float32(0))  # The sum turns -0 into 0.
-        rows = views.view(f"V{views.itemsize * OBSERVATION_SIZE}").ravel()
+        # The sum turns -0 into 0.
+        views = np.ascontiguousarray(observations[:, :values_read] + np.float32(0))
+        rows = views.view(f"V{views.itemsize * values_read}").ravel()
         _, firsts, copies = np.unique(rows, return_index=True, return_inverse=True)
-        return policy(views[firsts])[copies]
+        return policy(observations[firsts])[copies]
 
     return thrifty_policy
