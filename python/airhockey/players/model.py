@@ -52,8 +52,8 @@ def _values_read(session: Session) -> int:
     whole = np.random.default_rng(0).uniform(-1, 1, (64, OBSERVATION_SIZE)).astype(np.float32)
     spoilt = whole.copy()
     spoilt[:, PAPER_OBSERVATION_SIZE:] = np.nan
-    same = np.array_equal(*(session.run(_OUTPUT, {_INPUT: rows}) for rows in (whole, spoilt)))
-    return PAPER_OBSERVATION_SIZE if same else OBSERVATION_SIZE
+    before, after = (session.run(_OUTPUT, {_INPUT: rows}) for rows in (whole, spoilt))
+    return PAPER_OBSERVATION_SIZE if np.array_equal(before, after) else OBSERVATION_SIZE
 
 
 def _once_per_view(policy: Policy, values_read: int) -> Policy:
