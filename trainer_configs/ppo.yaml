@@ -25,9 +25,9 @@ behaviors:
       extrinsic:
         gamma: 0.98
     time_horizon: 64
-    max_steps: 2000000
+    max_steps: 1600000
     summary_freq: 50000
-    checkpoint_interval: 250000
+    checkpoint_interval: 200000
     keep_checkpoints: 10
 
 env_settings:

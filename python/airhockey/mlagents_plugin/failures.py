@@ -1,25 +1,19 @@
-"""How `mlagents-learn` ends when something goes wrong: with the cause, and no process left."""
+"""How `mlagents-learn` ends when something goes wrong: with one message that names the cause."""
 
 import json
-import os
 import sys
-import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import TracebackType
 
-import psutil
 from mlagents.trainers.exception import TrainerConfigError, TrainerError
 from mlagents_envs.exception import UnityException
 
 from airhockey.errors import UserError
 from airhockey.launching import player_complaint
 from airhockey.mlagents_plugin.preflight import check_config, our_config
-
-WATCH_SECONDS = 0.1
 
 
 def report(message: str) -> None:
@@ -60,24 +54,3 @@ class Explainer:
             return f"{error} Its log in {self.run_logs} says: {said}"
         readable = isinstance(error, UnityException | TrainerError | TrainerConfigError | OSError)
         return str(error) if readable and our_config() else ""
-
-
-def end_workers_with_this_process() -> None:
-    """A forked worker holds both ends of its pipe, so it would wait for a dead trainer for ever.
-
-    Where workers are spawned (Windows, macOS), the pipe closes and they leave by themselves.
-    """
-    trainer = os.getpid()
-
-    def watch() -> None:
-        while os.getppid() == trainer:
-            time.sleep(WATCH_SECONDS)
-        for player in psutil.Process().children(recursive=True):
-            with suppress(psutil.NoSuchProcess):
-                player.kill()
-        os._exit(1)
-
-    if sys.platform != "win32":
-        os.register_at_fork(
-            after_in_child=lambda: threading.Thread(target=watch, daemon=True).start()
-        )

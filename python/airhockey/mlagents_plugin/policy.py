@@ -20,8 +20,7 @@ from airhockey.errors import UserError
 from airhockey.learn import policy as learned
 from airhockey.learn.experience import Experience
 from airhockey.learn.ppo import DivergedError
-from airhockey.mlagents_plugin.sampler import sampler_bytes
-from airhockey.players.runtime import open_session
+from airhockey.mlagents_plugin.sampler import sampler_of
 
 _NO_PREVIOUS_ACTION = np.zeros((1, 0), np.int32)
 
@@ -58,7 +57,7 @@ class ActingPolicy(Policy):
     ) -> None:
         super().__init__(seed, spec, network)
         self._policy = policy.frozen_copy(seed).cpu().float()
-        self._sampler = open_session(sampler_bytes(self._policy))
+        self._sampler = sampler_of(self._policy)
         self._failures = failures
 
     def get_action(self, decision_requests: DecisionSteps, worker_id: int = 0) -> ActionInfo:
@@ -72,7 +71,7 @@ class ActingPolicy(Policy):
             "observations": np.concatenate(decision_requests.obs, axis=1),
             "noise": 0 * noise if self.network_settings.deterministic else noise,
         }
-        sampled = self._sampler.run(self._sampler.outputs[0], inputs)
+        (sampled,) = self._sampler.run(None, inputs)
         if not np.isfinite(sampled).all():
             problem = "Training diverged: an action is not finite. Try a lower learning_rate."
             self._failures.append(DivergedError(problem))
@@ -92,7 +91,7 @@ class ActingPolicy(Policy):
     def load_weights(self, values: Mapping[str, Tensor]) -> None:
         """The sampler is swapped whole, so a trainer's thread may call this during play."""
         self._policy.load_weights(values)
-        self._sampler = open_session(sampler_bytes(self._policy))
+        self._sampler = sampler_of(self._policy)
 
     # Previous actions are kept only for discrete ones.
     def save_previous_action(self, agent_ids: list[str], action_tuple: Any) -> None:

@@ -9,10 +9,11 @@ from mlagents.trainers.settings import RunOptions
 from airhockey.config.behavior import TRAINER_TYPE
 from airhockey.errors import UserError
 from airhockey.launching import put_scripts_on_path
-from airhockey.mlagents_plugin.failures import Explainer, end_workers_with_this_process, report
+from airhockey.mlagents_plugin.failures import Explainer, report
 from airhockey.mlagents_plugin.preflight import prepare_run
 from airhockey.mlagents_plugin.settings import AirHockeyPPOSettings
 from airhockey.mlagents_plugin.trainer import AirHockeyTrainer
+from airhockey.mlagents_plugin.workers import supervise_workers
 
 _explainer = Explainer(sys.excepthook)
 
@@ -28,7 +29,7 @@ def stats_writers(options: RunOptions) -> list:
     run_logs = Path(options.checkpoint_settings.run_logs_dir)
     _explainer.run_logs = run_logs
     put_scripts_on_path()
-    end_workers_with_this_process()
+    supervise_workers()
     try:
         prepare_run(options)
     except UserError as error:

@@ -2,12 +2,13 @@
 
 import numpy as np
 from onnx import helper
+from onnxruntime import InferenceSession, SessionOptions
 
 from airhockey.learn.export import IR_VERSION, OPSET, _declare, _gaussian, _Graph, _normalize
 from airhockey.learn.policy import Policy
 
 
-def sampler_bytes(policy: Policy) -> bytes:
+def sampler_of(policy: Policy) -> InferenceSession:
     """`Policy.act` as a model, which for a few rows takes a fraction of torch's time.
 
     From `observations` and standard normal `noise`, it gives each row's unclipped action followed
@@ -26,4 +27,7 @@ def sampler_bytes(policy: Policy) -> bytes:
     made = _declare({sampled: ["batch", size + 1]})
     whole = helper.make_graph(graph.nodes, "sampler", _declare(given), made, graph.constants)
     opsets = [helper.make_opsetid("", OPSET)]
-    return helper.make_model(whole, ir_version=IR_VERSION, opset_imports=opsets).SerializeToString()
+    model = helper.make_model(whole, ir_version=IR_VERSION, opset_imports=opsets)
+    options = SessionOptions()
+    options.intra_op_num_threads = 1  # Waking another would take longer than the work.
+    return InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])
