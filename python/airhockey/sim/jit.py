@@ -1,14 +1,13 @@
 """How the simulator is compiled."""
 
 import hashlib
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from numba import njit, types
+from numba import types
 from numba.extending import intrinsic, register_jitable
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+from airhockey.compiling import Function, compiled
 
 # Fused multiply-adds and reciprocals, but none of the fast-math flags that reorder sums.
 _OPTIONS = {"fastmath": {"contract", "arcp"}, "error_model": "numpy"}
@@ -34,7 +33,7 @@ def kernel(function: Function) -> Function:
     """Compiled for calls from Python, and cached on disk."""
     # Numba's cache misses edits to the functions that a kernel calls, but is keyed by this name.
     function.__qualname__ += f"_{_FINGERPRINT}"
-    return njit(cache=True, nogil=True, **_OPTIONS)(function)
+    return compiled(function, nogil=True, **_OPTIONS)
 
 
 @intrinsic
