@@ -48,12 +48,7 @@ def run(quick: bool) -> list[Figure]:
 
 def training_speed(trainer_type: str, areas: int, steps: int, players: int = 1) -> float:
     """Steps played over the time in the training loop, both from ML-Agents' own timers."""
-    hyperparameters: dict[str, Any] = {"batch_size": 2048, "buffer_size": 20480, "num_epoch": 3}
-    if trainer_type == TRAINER_TYPE:
-        hyperparameters["activation"] = "swish"  # As stock's networks have.
-    behavior = {
-        "trainer_type": trainer_type,
-        "hyperparameters": hyperparameters,
+    behavior = behavior_like_stock(trainer_type, batch_size=2048, buffer_size=20480) | {
         "network_settings": {"normalize": True, "hidden_units": 128, "num_layers": 2},
         "max_steps": steps,
     }
@@ -62,10 +57,20 @@ def training_speed(trainer_type: str, areas: int, steps: int, players: int = 1) 
         "env_settings": {"num_areas": areas, "num_envs": players, "seed": 1},
     }
     with TemporaryDirectory() as folder:
-        run_folder = mlagents_learn(config, Path(folder))
-        timers = json.loads((run_folder / "run_logs" / "timers.json").read_bytes())
+        timers = timers_of(mlagents_learn(config, Path(folder)))
     loop = _child(timers, "TrainerController.start_learning", "TrainerController.advance")
     return _child(loop, "env_step", "workers", "worker_root")["count"] * areas / loop["total"]
+
+
+def behavior_like_stock(trainer_type: str, **hyperparameters: object) -> dict[str, Any]:
+    """Three epochs, and the activation that stock networks have."""
+    activation = {"activation": "swish"} if trainer_type == TRAINER_TYPE else {}
+    hyperparameters |= {"num_epoch": 3, **activation}
+    return {"trainer_type": trainer_type, "hyperparameters": hyperparameters}
+
+
+def timers_of(run_folder: Path) -> dict[str, Any]:
+    return json.loads((run_folder / "run_logs" / "timers.json").read_bytes())
 
 
 def mlagents_learn(config: Mapping[str, Any], folder: Path) -> Path:
@@ -84,9 +89,13 @@ def mlagents_learn(config: Mapping[str, Any], folder: Path) -> Path:
 
 def player_speed(areas: int, seconds: float) -> float:
     """With no trainer. Most of the time goes to ML-Agents' own encoding and decoding."""
+    from mlagents_envs import logging_util
     from mlagents_envs.environment import UnityEnvironment
+    from mlagents_envs.side_channel.stats_side_channel import StatsSideChannel
 
-    with closing(UnityEnvironment(str(PLAYER), base_port=free_port(), num_areas=areas)) as env:
+    logging_util.set_log_level(logging_util.ERROR)
+    options = {"base_port": free_port(), "num_areas": areas, "side_channels": [StatsSideChannel()]}
+    with closing(UnityEnvironment(str(PLAYER), **options)) as env:
         env.reset()
         env.step()
         start, steps = time.perf_counter(), 0

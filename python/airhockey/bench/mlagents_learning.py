@@ -4,19 +4,16 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import yaml
-
 from airhockey.bench.figure import Figure
 from airhockey.bench.mlagents import mlagents_learn
-from airhockey.config.shipped import find_config
-from airhockey.config.training import with_overrides
+from airhockey.config.training import read_config_data
 from airhockey.evaluation import evaluate
 from airhockey.players import load_player
 
 
 def run(quick: bool) -> list[Figure]:
     changes = {"env_settings.seed": 1} | ({"max_steps": 1000} if quick else {})
-    config = with_overrides(yaml.safe_load(find_config("ppo").read_bytes()), changes)
+    config = read_config_data("ppo", changes)
     with TemporaryDirectory() as folder:
         start = time.perf_counter()
         run_folder = mlagents_learn(config, Path(folder))

@@ -1,4 +1,4 @@
-"""The player's end of ML-Agents' three side channels.
+"""The player's end of ML-Agents' side channels.
 
 Each class extends the trainer's end, for the channel's id and its enumerations.
 """
@@ -7,6 +7,9 @@ import logging
 
 import numpy as np
 from mlagents_envs.side_channel import IncomingMessage, OutgoingMessage
+from mlagents_envs.side_channel.default_training_analytics_side_channel import (
+    DefaultTrainingAnalyticsSideChannel,
+)
 from mlagents_envs.side_channel.engine_configuration_channel import EngineConfigurationChannel
 from mlagents_envs.side_channel.environment_parameters_channel import EnvironmentParametersChannel
 from mlagents_envs.side_channel.stats_side_channel import StatsAggregationMethod, StatsSideChannel
@@ -26,6 +29,11 @@ class EngineChannel(EngineConfigurationChannel):
         if kind == kind.SCREEN_RESOLUTION:
             value = f"{value}x{msg.read_int32()}"
         log.info("Engine setting %s: %s", kind.name.lower(), value)
+
+
+class AnalyticsChannel(DefaultTrainingAnalyticsSideChannel):
+    def on_message_received(self, msg: IncomingMessage) -> None:
+        """The trainer sends these unasked. They go nowhere."""
 
 
 class ParametersChannel(EnvironmentParametersChannel):

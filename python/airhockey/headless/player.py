@@ -10,7 +10,12 @@ from mlagents_envs.side_channel.side_channel_manager import SideChannelManager
 
 from airhockey.config.areas import check_areas
 from airhockey.config.samplers import draw_settings
-from airhockey.headless.channels import EngineChannel, ParametersChannel, StatsChannel
+from airhockey.headless.channels import (
+    AnalyticsChannel,
+    EngineChannel,
+    ParametersChannel,
+    StatsChannel,
+)
 from airhockey.headless.connection import Connection, TrainerLeft
 from airhockey.headless.records import decode_actions, encode_agents, encode_team
 from airhockey.launching import HEADLESS_NAME
@@ -62,7 +67,9 @@ class Player:
         self._unreported = self._game.results[:0]
         self._group_size = max(1, areas // TABLES_PER_GROUPED_EPISODE)
         self._parameters, self._stats = ParametersChannel(), StatsChannel()
-        self._channels = SideChannelManager([EngineChannel(), self._parameters, self._stats])
+        self._channels = SideChannelManager(
+            [EngineChannel(), AnalyticsChannel(), self._parameters, self._stats]
+        )
 
     def answer(self, command: UnityRLInputProto) -> bytes:
         """Carry out a command, and return the serialised `UnityMessageProto` that follows."""

@@ -18,8 +18,8 @@ def sampler_of(policy: Policy) -> InferenceSession:
     inputs = _normalize(graph, policy.normalizer, "observations")
     means, deviations = _gaussian(graph, policy.actor, inputs)
     actions = graph.add("Add", means, graph.add("Mul", "noise", deviations))
-    squares = graph.add("Mul", graph.add("Mul", "noise", "noise"), np.float32([-0.5]))
-    scales = graph.add("Log", graph.add("Mul", deviations, np.float32([np.sqrt(2 * np.pi)])))
+    squares = graph.add("Mul", graph.add("Mul", "noise", "noise"), np.array([-0.5], np.float32))
+    scales = graph.add("Log", graph.add("Mul", deviations, np.sqrt([2 * np.pi], dtype=np.float32)))
     log_probs = graph.add("ReduceSum", graph.add("Sub", squares, scales), axes=[1])
     sampled = graph.add("Concat", actions, log_probs, axis=1)
     size = policy.action_size

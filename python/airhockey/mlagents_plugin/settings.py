@@ -12,7 +12,7 @@ from airhockey.config.behavior import HYPERPARAMETER_TYPES, STOCK_HYPERPARAMETER
 AirHockeyPPOSettings = attr.make_class(
     "AirHockeyPPOSettings",
     {
-        name: attr.ib(default=None, type=Any)  # type: ignore[call-overload]
+        name: attr.ib(default=None, type=Any)
         for name in HYPERPARAMETER_TYPES
         if STOCK_HYPERPARAMETERS.get(name) is None
     },
