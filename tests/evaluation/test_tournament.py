@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from airhockey.evaluation.entrants import entrants
 from airhockey.evaluation.matches import Match
-from airhockey.evaluation.ratings import entrants, rate
+from airhockey.evaluation.ratings import rate
 from airhockey.players import Player
 from airhockey.runs import RunFolder
 
@@ -76,5 +77,15 @@ def test_a_run_enters_its_checkpoints(airhockey):
 
     assert entered(["run"], 3) == ["AirHockey-900", "AirHockey-2000", "AirHockey-20000"]
     assert entered(["run", "com"], None) == ["run", "com"]
-    assert airhockey("tournament run --trials 1").count(" AirHockey-") == 5
+    assert airhockey("tournament run --trials 1").count(" run at ") == 5
     assert "two different players" in airhockey("tournament run run/AirHockey.onnx", fails=True)
+    RunFolder(Path("new")).behavior.mkdir(parents=True)
+    assert "new has no model" in airhockey("tournament new com idle --checkpoints 2", fails=True)
+
+
+def test_a_folder_with_a_built_in_name_is_another_player(airhockey):
+    write_model(Path("idle/AirHockey.onnx"))
+    write_model(RunFolder(Path("idle")).numbered(1, ".onnx"), chasing_weights(1))
+    ratings = json.loads(airhockey("tournament idle ./idle --trials 1 --json"))["ratings"]
+    assert {rating["player"] for rating in ratings} == {"idle", "./idle"}
+    assert [player.name for player in entrants(["idle", "com"], 2)] == ["idle", "com"]

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import sys
 from contextlib import redirect_stdout
 from dataclasses import asdict
@@ -16,6 +17,7 @@ from airhockey.cli.trials import (
     describe_conditions,
     play,
 )
+from airhockey.spec import BEHAVIOR_NAME
 
 if TYPE_CHECKING:
     from airhockey.evaluation.ratings import Standing
@@ -48,8 +50,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from airhockey.evaluation.entrants import entrants
     from airhockey.evaluation.matches import Schedule
-    from airhockey.evaluation.ratings import entrants, rate
+    from airhockey.evaluation.ratings import rate
 
     with redirect_stdout(sys.stderr):
         pairs = permutations(entrants(args.players, args.checkpoints), 2)
@@ -75,14 +78,11 @@ def _print_tables(standings: list["Standing"], conditions: str) -> None:
     ratings = plain_table(f"Ratings ({conditions})", ["", "Player"], figures)
     ranks = [str(rank + 1) for rank in range(len(standings))]
     crossed = plain_table("Head to head", [""], ranks)
-    # The checkpoints of one run need no folder.
-    one_folder = len({standing.player.rpartition("/")[0] for standing in standings}) == 1
     for rank, standing in zip(ranks, standings, strict=True):
         low, high = standing.ci95
         counts = map(str, (standing.won, standing.lost, standing.drawn))
         rating = f"{standing.rating:.0f}", f"{low:.0f} to {high:.0f}"
-        name = standing.player.rpartition("/")[2] if one_folder else standing.player
-        ratings.add_row(rank, Text(name), *rating, *counts)
+        ratings.add_row(rank, Text(_shortened(standing.player)), *rating, *counts)
         shares = (standing.shares.get(other.player) for other in standings)
         crossed.add_row(rank, *("" if share is None else f"{100 * share:.0f}" for share in shares))
     console = Console()
@@ -90,3 +90,9 @@ def _print_tables(standings: list["Standing"], conditions: str) -> None:
     if fits(console, crossed):
         console.print(crossed)
         console.print("Each row's share against each column, in percent. A draw is half a win.")
+
+
+def _shortened(name: str) -> str:
+    """A checkpoint's whole path would not fit beside its figures."""
+    match = re.fullmatch(rf"(.+)/{BEHAVIOR_NAME}/{BEHAVIOR_NAME}-(\d+)\.onnx", name)
+    return f"{match[1]} at {int(match[2]):,}" if match else name

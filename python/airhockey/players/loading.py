@@ -26,7 +26,9 @@ def load_player(player: str | os.PathLike[str]) -> Player:
     if names_a_class(str(player)):
         file, _, class_name = str(player).rpartition(":")
         return custom_player(_existing(Path(file).expanduser()), class_name)
-    name = str(player) if player in SHIPPED_MODELS else Path(player).as_posix()
+    name = Path(player).as_posix()
+    if name in BUILT_IN_NAMES and player not in SHIPPED_MODELS:
+        name = f"./{name}"  # Tables and menus know players by name, so it must not take theirs.
     return model_player(name, model_path(player).read_bytes())
 
 
@@ -46,7 +48,10 @@ def model_path(player: str | os.PathLike[str]) -> Path:
     elif path.suffix == ".pt":
         raise UserError(f"{path} is a checkpoint. Give the .onnx file or the run's folder.")
     elif not path.exists() and not path.suffix and len(path.parts) == 1:
-        raise UserError(f"Unknown player '{player}'. {suggest(str(player), BUILT_IN_NAMES)}")
+        raise UserError(
+            f"Unknown player '{player}'. {suggest(str(player), BUILT_IN_NAMES)} "
+            "For a run, give its folder, as in results/default-1."
+        )
     if _existing(path).stat().st_size > MAX_MODEL_BYTES:
         raise UserError(f"{path} is over the limit of {MAX_MODEL_BYTES // 2**20} MB for a model.")
     return path
