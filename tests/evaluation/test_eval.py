@@ -94,6 +94,7 @@ def test_other_engines_play_the_same_trials(airhockey, library, option, source):
         ("com --set action_delay=nan", "from 0 to 1"),
         ("com --save .", "is a folder"),
         ("com --save study.sqlite", "must end in .jsonl"),
+        ("com --no-frames", "needs --save"),
         ("com --env build --engine physx", "its own physics"),
     ],
 )

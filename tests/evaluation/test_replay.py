@@ -1,13 +1,14 @@
 """`airhockey replay`."""
 
 import shutil
+import unicodedata
 from pathlib import Path
 
 import numpy as np
 import pytest
 from airhockey.drawing import EXTENT_X, draw_table
 from airhockey.errors import UserError
-from airhockey.evaluation.records import read_records
+from airhockey.evaluation.records import Contestant, read_records, write_records
 from airhockey.evaluation.replay import with_frames
 from PIL import Image, ImageSequence
 
@@ -94,3 +95,15 @@ def test_trials_are_listed_and_chosen(airhockey):
     assert "has 3 trials, so no trial 4" in airhockey("replay t.jsonl 4", fails=True)
     assert "no such trial" in airhockey("replay t.jsonl --name Anna --gif t.gif", fails=True)
     assert "must end in .gif" in airhockey("replay t.jsonl 2 --gif t.jsonl", fails=True)
+    assert "no file typo.jsonl" in airhockey("replay typo.jsonl", fails=True)
+
+
+def test_a_name_is_found_however_it_is_typed_and_is_listed_as_text(airhockey):
+    record = next(read_records(SAMPLES / "records-format-1.jsonl"))
+    sides = {
+        "player": Contestant(name="[b]\x1b[2J", body="arm"),
+        "opponent": Contestant(name="Zoë", body="mallet"),
+    }
+    write_records(Path("t.jsonl"), [record.model_copy(update=sides)])
+    listing = airhockey("replay t.jsonl --name", unicodedata.normalize("NFD", "ZOË"))
+    assert "Zoë" in listing and r"[b]\x1b[2J" in listing

@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 from airhockey.cli import main
 from airhockey.errors import UserError
+from airhockey.evaluation.names import clean_name
 from airhockey.evaluation.records import read_records
-from airhockey.evaluation.study_store import Plan, StudyStore, clean_name, read_study
+from airhockey.evaluation.study_store import Plan, StudyStore, read_study
 
 # Two scripted pointers against `striker`: the first finished, the second was interrupted.
 SAMPLE = Path(__file__).parent / "samples" / "study-format-1.sqlite"
@@ -89,6 +90,8 @@ def test_export_writes_one_participant_and_overwrites_nothing(store, tmp_path, c
     assert study(store, "--export", FIRST, path) == 0
     assert study(store, "--export", SECOND, path) == 2
     assert "exists already" in capsys.readouterr().err
+    assert study(store, "--export", SECOND, tmp_path / "two.csv") == 2
+    assert "must end in .jsonl" in capsys.readouterr().err
     assert list(read_records(path)) == list(store.records())[:2]
 
 

@@ -112,6 +112,25 @@ def test_saved_trials_are_used_and_only_the_rest_are_played(tmp_path, monkeypatc
     assert "11 trials were played" in capsys.readouterr().out
 
 
+def test_only_an_earlier_reports_sheets_are_replaced(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    write_records(Path("t.jsonl"), [attack(0)])
+    command = ["report", "t.jsonl", "--out", "survey.html"]
+    assert main(command) == main(command) == 0
+    Path("survey.csv").write_text("player,age")
+    assert main(command) == 2
+    assert "survey.csv would be replaced" in capsys.readouterr().err
+    assert Path("survey.csv").read_text() == "player,age"
+
+
+def test_sessions_that_may_be_one_person_are_pointed_out(tmp_path, capsys):
+    path = tmp_path / "t.jsonl"
+    write_records(path, sitting("anna", 1) + sitting("Anna", 2) + sitting("Ben", 3))
+    assert main(["report", str(path), "--out", str(tmp_path / "r.html")]) == 0
+    printed = capsys.readouterr().out
+    assert "2 participants are named Anna" in printed and "named Ben" not in printed
+
+
 def test_a_resumed_run_has_one_curve_under_either_command(tmp_path):
     ours, theirs = RunFolder(tmp_path / "ours"), RunFolder(tmp_path / "theirs")
     sittings = {0: {10: 1, 20: 2, 25: 9, 30: 9}, 20: {30: 3, 40: float("nan"), 50: 5}}

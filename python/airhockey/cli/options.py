@@ -4,6 +4,8 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
+from airhockey.errors import UserError
+
 MAX_SEED = 2**31 - 1
 
 
@@ -27,6 +29,12 @@ def seconds(text: str) -> float:
     if not 0 < value < 1e9:
         raise argparse.ArgumentTypeError(f"expected a positive number of seconds, got {text}")
     return value
+
+
+def require_suffix(path: Path, suffix: str, option: str) -> None:
+    """For files to write: a slip of the hand then cannot replace a file of another kind."""
+    if path.suffix.lower() != suffix:
+        raise UserError(f"The name after {option} must end in {suffix}, unlike {path}.")
 
 
 def add_seed(parser: argparse.ArgumentParser, default: int | None = 0) -> None:

@@ -9,7 +9,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from airhockey.cli.options import whole_number
+from airhockey.cli.advice import command_line
+from airhockey.cli.options import require_suffix, whole_number
 from airhockey.errors import UserError
 
 if TYPE_CHECKING:
@@ -64,8 +65,8 @@ def run(args: argparse.Namespace) -> None:
     from airhockey.evaluation.animation import write_gif
     from airhockey.evaluation.replay import with_frames
 
-    if args.gif and args.gif.suffix.lower() != ".gif":
-        raise UserError(f"The name after --gif must end in .gif, unlike {args.gif}.")
+    if args.gif:
+        require_suffix(args.gif, ".gif", "--gif")
     if args.trials:
         chosen = _numbered(args)
     elif args.gif:
@@ -98,14 +99,16 @@ def _numbered(args: argparse.Namespace) -> Iterator[tuple[int, "Record"]]:
 
 
 def _matching(args: argparse.Namespace) -> Iterator[tuple[int, "Record"]]:
+    from airhockey.evaluation.names import folded
     from airhockey.evaluation.sources import read_trials
 
+    name = args.name and folded(args.name)
     matching = (
         (place, record)
         for place, record in enumerate(read_trials(args.records), start=1)
         if args.kind in (None, record.kind)
         and args.outcome in (None, record.outcome)
-        and args.name in (None, record.player.name, record.opponent.name)
+        and (not name or name in (folded(record.player.name), folded(record.opponent.name)))
     )
     first = next(matching, None)
     if first is None:
@@ -117,6 +120,7 @@ def _print_list(args: argparse.Namespace) -> None:
     from rich.console import Console
     from rich.text import Text
 
+    from airhockey.evaluation.names import printable
     from airhockey.evaluation.table import plain_table
     from airhockey.spec import DECISION_TIME
 
@@ -126,8 +130,7 @@ def _print_list(args: argparse.Namespace) -> None:
     for place, record in islice(matching, args.first or LISTED):
         table.add_row(
             str(place),
-            Text(record.player.name),
-            Text(record.opponent.name),
+            *(Text(printable(side.name)) for side in (record.player, record.opponent)),
             record.kind,
             record.outcome,
             f"{record.scored}-{record.conceded}",
@@ -136,4 +139,4 @@ def _print_list(args: argparse.Namespace) -> None:
     if next(matching, None):
         table.caption = "There are more: use --first N, --kind, --outcome or --name."
     Console().print(table)
-    print(f"Watch one with: airhockey replay {args.records} TRIAL [--gif FILE]")
+    print(f"Watch one with: {command_line('replay', str(args.records))} TRIAL [--gif FILE]")

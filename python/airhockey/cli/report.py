@@ -3,9 +3,8 @@
 import argparse
 from pathlib import Path
 
-from airhockey.cli.options import whole_number
+from airhockey.cli.options import require_suffix, whole_number
 from airhockey.cli.trials import MAX_TRIALS, add_trial_seed, with_progress
-from airhockey.errors import UserError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,8 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.out.suffix.lower() != ".html":
-        raise UserError(f"The name after --out must end in .html, unlike {args.out}.")
+    require_suffix(args.out, ".html", "--out")
     from airhockey.report.writing import write_report
 
     report = write_report(args.paths, args.out, args.trials, args.seed, with_progress)

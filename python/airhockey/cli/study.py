@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from airhockey.cli.options import whole_number
+from airhockey.cli.options import require_suffix, whole_number
 from airhockey.cli.serving import add_server_options, run_server
 from airhockey.errors import UserError
 from airhockey.settings import MAX_EVALUATION_SEED
@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--export",
         nargs=2,
         metavar=("NAME", "FILE"),
-        help="write one participant's records to a new JSON Lines file",
+        help="write one participant's records to a new .jsonl file",
     )
     data.add_argument("--delete", metavar="NAME", help="erase one participant and their trials")
 
@@ -46,8 +46,7 @@ def run(args: argparse.Namespace) -> None:
     from airhockey.evaluation.study_store import StudyStore
 
     database = args.database.expanduser()
-    if database.suffix != ".sqlite":
-        raise UserError(f"The name of a study's database must end in .sqlite, unlike {database}.")
+    require_suffix(database, ".sqlite", "--database")
     if args.list:
         print_participants(StudyStore(database))
     elif args.export:
@@ -57,6 +56,7 @@ def run(args: argparse.Namespace) -> None:
         participant = store.find(args.delete)
         store.delete(participant)
         print(f"Deleted {participant.name} and their {participant.finished} trial(s).")
+        print("Earlier exports and reports still hold them.")
     else:
         serve_study(args, database)
 
@@ -81,6 +81,7 @@ def export(store: "StudyStore", name: str, path: Path) -> None:
     from airhockey.evaluation.records import write_records
 
     participant = store.find(name)
+    require_suffix(path, ".jsonl", "--export NAME")
     if path.exists():
         raise UserError(f"{path} exists already. Give the name of a new file.")
     records = list(store.records(participant))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from airhockey.cli.options import add_json, whole_number
+from airhockey.cli.options import add_json, require_suffix, whole_number
 from airhockey.errors import UserError
 from airhockey.settings import MAX_EVALUATION_SEED
 
@@ -67,12 +67,10 @@ def play(
     from airhockey.evaluation.records import saving
     from airhockey.evaluation.trials import changed_settings, play_series
 
-    if args.save and args.save.is_dir():
-        raise UserError(f"{args.save} is a folder. Give --save a file, such as trials.jsonl.")
-    if args.save and args.save.suffix.lower() != ".jsonl":
-        raise UserError(f"The name after --save must end in .jsonl, unlike {args.save}.")
-    if args.save and args.save.exists() and not args.force:
-        raise UserError(f"{args.save} exists. Choose another name, or replace it with --force.")
+    if args.save:
+        _check_destination(args.save, args.force)
+    elif args.no_frames:
+        raise UserError("--no-frames needs --save FILE.jsonl. Without that, nothing is saved.")
     settings = changed_settings(dict(args.set))
     frames = bool(args.save) and not args.no_frames
     if build is None:
@@ -99,6 +97,14 @@ def describe_conditions(args: argparse.Namespace, build: str | None = None) -> s
     physics = [build or args.engine] if build or args.engine != "simulator" else []
     settings = [f"{name}={value:g}" for name, value in dict(args.set).items()]
     return ", ".join([f"seed {args.seed}", *physics, *settings])
+
+
+def _check_destination(path: Path, force: bool) -> None:
+    if path.is_dir():
+        raise UserError(f"{path} is a folder. Give --save a file, such as trials.jsonl.")
+    require_suffix(path, ".jsonl", "--save")
+    if path.exists() and not force:
+        raise UserError(f"{path} exists. Choose another name, or replace it with --force.")
 
 
 def _play_in_build(

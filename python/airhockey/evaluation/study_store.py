@@ -5,7 +5,6 @@ and what it has returned from is on disk. docs/study.md describes the tables.
 """
 
 import sqlite3
-import unicodedata
 import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -13,14 +12,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from airhockey.errors import UserError
+from airhockey.evaluation.names import clean_name, folded
 from airhockey.evaluation.records import Record, parse_record
 
 STUDY_FORMAT = 1
-MAX_NAME_LENGTH = 60
 _APPLICATION_ID = int.from_bytes(b"AHKY", "big")
-# Control characters, and those that reverse the direction of the text around a name.
-_FORBIDDEN_CATEGORIES = {"Cc", "Cs"}
-_FORBIDDEN_DIRECTIONS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
 _SCHEMA = (
     """CREATE TABLE plan (
@@ -83,22 +79,6 @@ class Participant:
         return self.starts - self.finished
 
 
-def clean_name(typed: str) -> str:
-    """One spelling for a name, whichever keyboard composed its accents or syllables."""
-    name = " ".join(unicodedata.normalize("NFC", typed).split())
-    if all(unicodedata.category(character) in ("Cf", "Zs") for character in name):
-        raise UserError("Enter a name or a code.")
-    if len(name) > MAX_NAME_LENGTH:
-        raise UserError(f"A name can have at most {MAX_NAME_LENGTH} characters.")
-    for character in name:
-        if (
-            unicodedata.category(character) in _FORBIDDEN_CATEGORIES
-            or unicodedata.bidirectional(character) in _FORBIDDEN_DIRECTIONS
-        ):
-            raise UserError(f"A name cannot hold the control character U+{ord(character):04X}.")
-    return name
-
-
 class StudyStore:
     """An existing database. `create` makes a new one."""
 
@@ -146,7 +126,7 @@ class StudyStore:
                 database.execute(
                     "INSERT INTO participants (name, folded_name, session, human) "
                     "VALUES (?, ?, ?, ?)",
-                    (name, name.casefold(), uuid.uuid4().hex, human),
+                    (name, folded(name), uuid.uuid4().hex, human),
                 )
             participant = _named(database, name)
         assert participant is not None
@@ -216,7 +196,7 @@ def _participant(row: tuple) -> Participant:
 
 
 def _named(database: sqlite3.Connection, name: str) -> Participant | None:
-    row = database.execute(f"{_PARTICIPANTS} WHERE folded_name = ?", (name.casefold(),)).fetchone()
+    row = database.execute(f"{_PARTICIPANTS} WHERE folded_name = ?", (folded(name),)).fetchone()
     return row and _participant(row)
 
 

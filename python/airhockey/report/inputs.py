@@ -24,7 +24,10 @@ def find_inputs(paths: Sequence[Path]) -> Inputs:
     files: dict[Path, Path] = {}
     for path in paths:
         if not path.exists():
-            raise UserError(f"There is no file or folder {path}.")
+            raise UserError(
+                f"There is no file or folder {path}. Give a run's folder, trials saved by "
+                "`airhockey eval --save`, or a study."
+            )
         if path.suffix == ".onnx":
             raise UserError(f"{path} is a model. Give its run's folder, or trials saved by eval.")
         if path.is_file():

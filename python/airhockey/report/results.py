@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from airhockey.evaluation.names import folded
 from airhockey.evaluation.records import Contestant, Record
 from airhockey.evaluation.scores import Scores
 from airhockey.report.estimates import Estimate, estimates_of
@@ -38,6 +39,12 @@ class Row:
 
     def estimates(self) -> dict[str, Estimate]:
         return estimates_of(self.scores, [person.scores for person in self.participants.values()])
+
+    def namesakes(self) -> dict[str, int]:
+        """Names that several sessions share. Each launch of Unity gives a person a new one."""
+        names = [person.name for person in self.participants.values()]
+        counts, spellings = Counter(map(folded, names)), {folded(name): name for name in names}
+        return {spellings[name]: count for name, count in counts.items() if count > 1}
 
 
 class Results:

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from airhockey.errors import UserError
 from airhockey.evaluation.records import Record
 from airhockey.files import replacing
 from airhockey.report.curves import Curves
@@ -19,6 +20,20 @@ _TRIAL = [
     *("scored", "conceded", "crossings", "decisions", "action_change"),
 ]
 _STUDY = ["session", "latency_ms", "interruptions"]
+_CURVE = ["run", "tag", "step", "value"]
+_OUR_STARTS = tuple('"{}","{}",'.format(*header).encode("utf-8-sig") for header in (_MATCH, _CURVE))
+
+
+def require_replaceable(path: Path) -> None:
+    """The user names only the page, and may have a table of their own under a sheet's name."""
+    if path.exists():
+        with path.open("rb") as file:
+            start = file.read(32)
+        if not start.startswith(_OUR_STARTS):
+            raise UserError(
+                f"{path} would be replaced, and is not as a report wrote it. "
+                "Move it, or give another --out."
+            )
 
 
 def write_results(path: Path, results: Results) -> None:
@@ -36,7 +51,7 @@ def write_curves(path: Path, runs: Mapping[str, Curves]) -> None:
         for tag, curve in curves.items()
         for step, value in curve.tolist()
     )
-    _write(path, ["run", "tag", "step", "value"], lines)
+    _write(path, _CURVE, lines)
 
 
 def describe_settings(settings: Iterable[tuple[str, float]]) -> str:

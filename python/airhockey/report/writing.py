@@ -6,6 +6,7 @@ from pathlib import Path
 
 from airhockey.errors import UserError
 from airhockey.evaluation.matches import Schedule, floor_pairs
+from airhockey.evaluation.names import printable
 from airhockey.evaluation.records import Contestant, Record
 from airhockey.evaluation.replay import reload_player
 from airhockey.evaluation.series import Series
@@ -37,6 +38,11 @@ def write_report(
     progress: Progress = lambda records, series: records,
 ) -> Report:
     """Write `page`, and three CSV files beside it. With `trials` at 0, nothing is played."""
+    rates_csv, trials_csv, curves_csv = (
+        page.with_name(f"{page.stem}{ending}.csv") for ending in ("", "-trials", "-curves")
+    )
+    for sheet in rates_csv, trials_csv, curves_csv:
+        sheets.require_replaceable(sheet)
     inputs = find_inputs(paths)
     results, notes = Results(), list(inputs.notes)
     curves = {name: read_curves(run) for name, run in inputs.runs.items()}
@@ -52,9 +58,6 @@ def write_report(
         if not results.trials and not inputs.runs:
             raise UserError(f"There are no trials in {', '.join(map(str, inputs.files))}.")
 
-    rates_csv, trials_csv, curves_csv = (
-        page.with_name(f"{page.stem}{ending}.csv") for ending in ("", "-trials", "-curves")
-    )
     sheets.write_trials(trials_csv, filter(results.add, records()))
     sheets.write_results(rates_csv, results)
     sheets.write_curves(curves_csv, curves)
@@ -100,7 +103,13 @@ def _cautions(results: Results) -> list[str]:
     if results.conflicting:
         cautions.append(f"{results.conflicting:,} of those differed from the record that was.")
     cautions += [
-        f"The records of {arm.name} have no hash, so any models of that name are taken as one."
+        f"{count} participants are named {printable(name)}, and count as different people. "
+        "If they are one person, the pooled interval is too narrow."
+        for row in results.rows.values()
+        for name, count in row.namesakes().items()
+    ]
+    cautions += [
+        f"The records of {printable(arm.name)} have no hash, so all models of that name are pooled."
         for arm in results.contestants.values()
         if arm.body == "arm" and not arm.sha256 and arm.name not in ("idle", "random")
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from airhockey.evaluation.study_store import MAX_NAME_LENGTH
+from airhockey.evaluation.names import MAX_NAME_LENGTH
 from airhockey.players import Player
 from airhockey.web.levels import LEVELS
 from airhockey.web.participation import START_RADIUS, StudySession
