@@ -4,26 +4,28 @@ behaviors:
   AirHockey:
     trainer_type: airhockey_ppo
     hyperparameters:
-      buffer_size: 32768
+      buffer_size: 24576
       batch_size: 4096
       num_epoch: 1
       optimizer: muon
-      learning_rate: 0.003
+      learning_rate: 0.0022
       learning_rate_schedule: linear
-      beta: 0.004
+      beta: 0.002
       beta_schedule: linear
       epsilon: 0.2
       epsilon_schedule: constant
-      lambd: 0.92
+      # A goal comes some 20 decisions after the shot. At 0.92, the arm never learns to aim.
+      lambd: 0.98
       actor_layers: [128, 128, 64]
       critic_layers: [128, 128, 64]
       activation: swish
-      initial_deviation: 0.5
+      # Learning to aim would otherwise leave too little noise to learn defence with.
+      min_deviation: 0.13
     network_settings:
       normalize: true
     reward_signals:
       extrinsic:
-        gamma: 0.985
+        gamma: 0.99
     self_play:
       save_steps: 5000000
       swap_steps: 300000
@@ -31,58 +33,59 @@ behaviors:
       window: 20
       play_against_latest_model_ratio: 0.4
     time_horizon: 32
-    max_steps: 240000000
+    max_steps: 210000000
     summary_freq: 1000000
     checkpoint_interval: 10000000
     keep_checkpoints: 30
 
 env_settings:
-  num_areas: 1024
+  num_areas: 768
   seed: 1
 
+# First the arm learns to aim, on single attacks against COM. Given whole points from the start, it
+# settles for guarding the centre line and waiting for mistakes.
 environment_parameters:
-  opponent_com: 4
-  opponent_keeper: 2
-  opponent_self: 2
-  opponent_idle: 0.2
+  opponent_com: 8
+  opponent_keeper:
+    curriculum:
+      - &aim
+        name: Aim
+        value: 0
+        completion_criteria: &aimed {measure: progress, behavior: AirHockey, threshold: 0.13}
+      - {name: Play, value: 1}
+  opponent_self:
+    curriculum: [*aim, {name: Play, value: 1}]
+  opponent_idle:
+    curriculum: [*aim, {name: Play, value: 0.2}]
 
-  # Attacks are short, so it takes many to fill half of the steps.
-  trial_attack: 5
-  trial_points: 1.2
-  trial_defence: 1
-  trial_shots: 0.7
-
-  action_delay: 0.08
-  restitution_scale:
-    sampler_type: gaussian
-    sampler_parameters: {mean: 1.0, st_dev: 0.02}
-  drive_scale:
-    sampler_type: gaussian
-    sampler_parameters: {mean: 1.0, st_dev: 0.02}
+  # Attacks are short, so it takes many to fill a quarter of the steps.
+  trial_attack: 6
+  trial_points:
+    curriculum: [*aim, {name: Play, value: 2}]
+  trial_defence:
+    curriculum: [*aim, {name: Play, value: 0.5}]
+  trial_shots:
+    curriculum: [*aim, {name: Play, value: 0.7}]
+  episode_decisions:
+    curriculum:
+      - {name: Aim, value: 60, completion_criteria: *aimed}
+      - {name: Play, value: 600}
+  action_delay:
+    curriculum: [*aim, {name: Play, value: 0.05}]
 
   reward_goal: 20
-  reward_action_change: 0.03
+  reward_concede: 5
+  reward_action_change: 0.02
   # Holding the puck for 7 s is a fault in a game.
-  reward_own_half: 0.02
+  reward_own_half: 0.01
   reward_on_target: 0
   reward_approach:
     curriculum:
       - name: Shaped
         value: 0.2
-        completion_criteria: &early {measure: progress, behavior: AirHockey, threshold: 0.1}
-      - name: Goals
-        value: 0
+        completion_criteria: &shaped {measure: progress, behavior: AirHockey, threshold: 0.05}
+      - &goals {name: Goals, value: 0}
   reward_touch:
-    curriculum:
-      - name: Shaped
-        value: 0.5
-        completion_criteria: *early
-      - name: Goals
-        value: 0
+    curriculum: [{name: Shaped, value: 0.5, completion_criteria: *shaped}, *goals]
   reward_shot:
-    curriculum:
-      - name: Shaped
-        value: 1
-        completion_criteria: {measure: progress, behavior: AirHockey, threshold: 0.3}
-      - name: Goals
-        value: 0
+    curriculum: [{name: Shaped, value: 1, completion_criteria: *shaped}, *goals]

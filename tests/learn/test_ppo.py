@@ -101,6 +101,22 @@ def test_the_update_scores_actions_as_the_policy_did(precision):
     assert statistics["Policy/Clip Fraction"] == 0
 
 
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"beta": 0, "min_deviation": 0.8}, 0.4),  # Half way through, the floor is half as high.
+        ({"beta": 10}, 1.0),
+    ],
+)
+def test_action_noise_stays_between_its_floor_and_one(changes, expected):
+    env = Echo()
+    learner = new_learner(env, learning_rate_schedule="constant", **changes)
+    for _ in range(60):
+        learner.update(collect(env, learner.policy, 256 // TABLES), progress=0.5)
+    actions, _ = learner.policy.act(np.zeros((4000, 3)))
+    assert actions.std(axis=0) == pytest.approx([expected, expected], rel=0.05)
+
+
 def test_clipping_holds_the_policy_back():
     def distance(epsilon):
         learner = new_learner(Echo(), epsilon=epsilon, num_epoch=30, learning_rate=0.002)

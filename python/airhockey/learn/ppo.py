@@ -1,5 +1,6 @@
 """Proximal policy optimisation for continuous actions. It never steps an environment."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -148,6 +149,8 @@ class PPO:
             objective = Objective(prediction, records.index_select(1, rows), epsilon, beta)
             self._backprop.backward(prediction, objective.gradient())
             self.optimizer.step(learning_rate)
+        if settings.policy_head == "linear":
+            self._bound_deviation(progress)
 
         # Of the last mini-batch, where the policy has moved furthest.
         return objective.statistics() | {
@@ -155,6 +158,14 @@ class PPO:
             "Policy/Epsilon": epsilon,
             "Policy/Beta": beta,
         }
+
+    def _bound_deviation(self, progress: float) -> None:
+        """Above 1, noise is mostly clipped away, so the entropy bonus would raise it for ever."""
+        least = self.settings.min_deviation * (1 - progress)
+        most = max(1.0, self.settings.initial_deviation)
+        offset = self.model.networks.actor.deviation_offset.data
+        offset.clamp_(math.log(least) if least > 0 else None, math.log(most))
+        self.optimizer.refresh_working_copy()
 
     def _mini_batches(self, size: int) -> Iterator[Tensor]:
         """Row numbers for every epoch. Rows that do not fill a mini-batch sit that epoch out."""

@@ -76,6 +76,9 @@ class PPOSettings:
         "or a tanh mean with a softplus deviation that depends on the state.",
     )
     initial_deviation: float = option(1 / 3, "Action noise at the start.", 1e-3, 10)
+    min_deviation: float = option(
+        0.0, "A floor under the linear head's action noise. It falls evenly to 0 by the end.", 0, 1
+    )
     normalize: bool = option(True, "Whether observations are standardised by running statistics.")
     observation_columns: tuple[int, ...] = option(
         (), "Indices of the observations that the networks read. Empty is all.", 0, 2**20
@@ -90,6 +93,8 @@ class PPOSettings:
                     f"{name} ({getattr(self, name)}) must not exceed "
                     f"buffer_size ({self.buffer_size})."
                 )
+        if self.min_deviation and self.policy_head != "linear":
+            raise UserError("min_deviation needs the linear policy_head.")
         for name in ("actor_layers", "critic_layers"):
             if len(getattr(self, name)) > MAX_LAYERS:
                 raise UserError(f"{name} must not list more than {MAX_LAYERS} layers.")
