@@ -16,6 +16,7 @@ from torch import Tensor
 from airhockey.files import write_atomically
 from airhockey.learn.networks import DEVIATION_FLOOR, LEAKY_SLOPE, Actor
 from airhockey.learn.normalizer import INPUT_LIMIT, Normalizer
+from airhockey.learn.policy import Policy
 from airhockey.learn.ppo import PPO
 
 FORMAT_METADATA = {"airhockey.format": "1"}
@@ -66,16 +67,28 @@ def onnx_bytes(
         clipped = graph.add("Clip", unclipped, min=-1.0, max=1.0, output=name)
         outputs[clipped] = ["batch", learner.action_size]
 
-    model = helper.make_model(
-        helper.make_graph(
-            graph.nodes, "policy", _declare(sensors), _declare(outputs), graph.constants
-        ),
-        producer_name="airhockey",
-        ir_version=IR_VERSION,
-        opset_imports=[helper.make_opsetid("", OPSET)],
-    )
+    model = graph.model(sensors, outputs)
     helper.set_model_props(model, {**(metadata or {}), **FORMAT_METADATA})
     return model.SerializeToString()
+
+
+def sampler_bytes(policy: Policy) -> bytes:
+    """`Policy.act` as a model, which for a few rows takes a fraction of torch's time.
+
+    From `observations` and standard normal `noise`, it gives each row's unclipped action followed
+    by its log-probability. The policy must be in float32.
+    """
+    graph = _Graph()
+    inputs = _normalize(graph, policy.normalizer, "observations")
+    means, deviations = _gaussian(graph, policy.actor, inputs)
+    actions = graph.add("Add", means, graph.add("Mul", "noise", deviations))
+    squares = graph.add("Mul", graph.add("Mul", "noise", "noise"), np.array([-0.5], np.float32))
+    scales = graph.add("Log", graph.add("Mul", deviations, np.sqrt([2 * np.pi], dtype=np.float32)))
+    log_probs = graph.add("ReduceSum", graph.add("Sub", squares, scales), axes=[1])
+    sampled = graph.add("Concat", actions, log_probs, axis=1)
+    size = policy.action_size
+    given = {"observations": ["batch", policy.observation_size], "noise": ["batch", size]}
+    return graph.model(given, {sampled: ["batch", size + 1]}).SerializeToString()
 
 
 class _Graph:
@@ -93,6 +106,17 @@ class _Graph:
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
         self.nodes.append(helper.make_node(operator, names, [output], **attributes))
         return output
+
+    def model(self, inputs: Mapping[str, list], outputs: Mapping[str, list]) -> onnx.ModelProto:
+        """Both map names to shapes."""
+        return helper.make_model(
+            helper.make_graph(
+                self.nodes, "policy", _declare(inputs), _declare(outputs), self.constants
+            ),
+            producer_name="airhockey",
+            ir_version=IR_VERSION,
+            opset_imports=[helper.make_opsetid("", OPSET)],
+        )
 
     def _constant(self, value: Tensor | np.ndarray) -> str:
         array = value.numpy(force=True) if isinstance(value, Tensor) else value

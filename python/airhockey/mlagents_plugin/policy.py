@@ -13,14 +13,15 @@ from mlagents.trainers.policy import Policy
 from mlagents.trainers.settings import ConditioningType, NetworkSettings
 from mlagents.trainers.trajectory import Trajectory
 from mlagents_envs.base_env import BehaviorSpec, DecisionSteps, ObservationType
+from onnxruntime import InferenceSession, SessionOptions
 from torch import Tensor
 
 from airhockey.config.behavior import TRAINER_TYPE
 from airhockey.errors import UserError
 from airhockey.learn import policy as learned
 from airhockey.learn.experience import Experience
+from airhockey.learn.export import sampler_bytes
 from airhockey.learn.ppo import DivergedError
-from airhockey.mlagents_plugin.sampler import sampler_of
 
 _NO_PREVIOUS_ACTION = np.zeros((1, 0), np.int32)
 
@@ -57,7 +58,7 @@ class ActingPolicy(Policy):
     ) -> None:
         super().__init__(seed, spec, network)
         self._policy = policy.frozen_copy(seed).cpu().float()
-        self._sampler = sampler_of(self._policy)
+        self._sampler = self._open_sampler()
         self._failures = failures
 
     def get_action(self, decision_requests: DecisionSteps, worker_id: int = 0) -> ActionInfo:
@@ -91,7 +92,12 @@ class ActingPolicy(Policy):
     def load_weights(self, values: Mapping[str, Tensor]) -> None:
         """The sampler is swapped whole, so a trainer's thread may call this during play."""
         self._policy.load_weights(values)
-        self._sampler = sampler_of(self._policy)
+        self._sampler = self._open_sampler()
+
+    def _open_sampler(self) -> InferenceSession:
+        options = SessionOptions()
+        options.intra_op_num_threads = 1  # Waking another would take longer than the work.
+        return InferenceSession(sampler_bytes(self._policy), options, ["CPUExecutionProvider"])
 
     # Previous actions are kept only for discrete ones.
     def save_previous_action(self, agent_ids: list[str], action_tuple: Any) -> None:
