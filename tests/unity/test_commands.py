@@ -114,6 +114,8 @@ def test_build_calls_the_real_build_method(dotnet, copy, home, capsys):
         player = home / "builds" / scene / f"{scene}.x86_64"
         assert f"Built {player}" in said
         assert player.read_bytes() == (copy.assets / "Scenes" / f"{scene}.unity").read_bytes()
+        # Where gRPC looks for its native library. Unity leaves it elsewhere.
+        assert (player.parent / f"{scene}_Data/Managed/libgrpc_csharp_ext.x64.so").is_file()
 
 
 @on_linux

@@ -113,3 +113,11 @@ def test_bad_input_stops_it_with_a_message(dotnet, copy, options, complaint):
     scene = StandIn(dotnet, copy, "Training", "-batchmode", **options).run(idle)
     assert scene.exit == 2
     assert complaint in scene.log
+
+
+def test_a_build_that_cannot_reach_its_trainer_says_so(dotnet, copy):
+    scene = StandIn(dotnet, copy, "Training", "-batchmode", "--mlagents-port", 5005)
+    for message in scene:
+        scene.act(message, idle, quit=True)
+    assert scene.exit == 2
+    assert "ERROR The Unity build could not connect to the trainer" in scene.log

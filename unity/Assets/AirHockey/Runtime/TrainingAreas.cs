@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using AirHockey.Core;
 using Unity.MLAgents;
 using UnityEngine;
@@ -24,15 +25,41 @@ namespace AirHockey
 
         void Awake()
         {
-            var tables = new List<Arena>(GetComponentsInChildren<Arena>());
-            bool resized = Academy.Instance.IsCommunicatorOn && !Application.isEditor;
-            int count = resized ? Math.Max(Academy.Instance.NumAreas, 1) : tables.Count;
+            try
+            {
+                var tables = new List<Arena>(GetComponentsInChildren<Arena>());
+                Arrange(tables, AreasAskedFor() ?? tables.Count);
+            }
+            catch (UserError error)
+            {
+                Exit.Refusing(error, this);
+            }
+        }
+
+        /// <summary>The trainer's --num-areas in a build, or null to keep the scene's tables.</summary>
+        static int? AreasAskedFor()
+        {
+            bool connected = Academy.Instance.IsCommunicatorOn;
+            // ML-Agents would play the model for ever, while the trainer waited and then timed out.
+            if (!connected && Environment.GetCommandLineArgs().Contains("--mlagents-port"))
+            {
+                throw new UserError(
+                    "The Unity build could not connect to the trainer. Its log gives the reason. " +
+                    "See Troubleshooting in docs/unity.md.");
+            }
+            if (!connected || Application.isEditor)
+                return null;
+            int count = Math.Max(Academy.Instance.NumAreas, 1);
             if (count > MaxAreas)
             {
-                Exit.Refusing(new UserError(
-                    $"A Unity build takes at most {MaxAreas} areas, not {count}. For more, add --num-envs."), this);
-                return;
+                throw new UserError(
+                    $"A Unity build takes at most {MaxAreas} areas, not {count}. For more, add --num-envs.");
             }
+            return count;
+        }
+
+        void Arrange(List<Arena> tables, int count)
+        {
             for (int index = count; index < tables.Count; index++)
                 tables[index].gameObject.SetActive(false);
             AddTables(tables, count - tables.Count);

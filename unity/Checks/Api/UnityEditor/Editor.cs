@@ -1,5 +1,7 @@
 using System;
 using System.IO;
+using System.Linq;
+using UnityEditor.Build;
 using UnityEditor.Build.Reporting;
 using UnityEngine.SceneManagement;
 
@@ -51,13 +53,21 @@ namespace UnityEditor
 
     public class BuildPipeline
     {
-        /// <summary>The stand-in for a player is a copy of its scene.</summary>
+        /// <summary>The stand-in for a player is a copy of its scene, with a Linux player's folders.</summary>
         public static BuildReport BuildPlayer(BuildPlayerOptions buildPlayerOptions)
         {
             string scene = Path.Combine(UnityEngine.Application.dataPath, "..", buildPlayerOptions.scenes[0]);
-            Directory.CreateDirectory(Path.GetDirectoryName(buildPlayerOptions.locationPathName));
-            File.Copy(scene, buildPlayerOptions.locationPathName, true);
-            return new BuildReport();
+            string program = buildPlayerOptions.locationPathName, data = Path.ChangeExtension(program, null) + "_Data";
+            Directory.CreateDirectory(Path.Combine(data, "Managed"));
+            string plugins = Directory.CreateDirectory(Path.Combine(data, "Plugins", "AnyCPU")).FullName;
+            File.WriteAllText(Path.Combine(plugins, "libgrpc_csharp_ext.x64.so"), "gRPC");
+            File.Copy(scene, program, true);
+
+            var report = new BuildReport { summary = new BuildSummary { outputPath = program } };
+            var types = AppDomain.CurrentDomain.GetAssemblies().SelectMany(assembly => assembly.GetTypes());
+            foreach (Type type in types.Where(type => type.GetInterface(nameof(IPostprocessBuildWithReport)) != null))
+                ((IPostprocessBuildWithReport)Activator.CreateInstance(type)).OnPostprocessBuild(report);
+            return report;
         }
     }
 }
@@ -74,6 +84,11 @@ namespace UnityEditor.Build
         int callbackOrder { get; }
     }
 
+    public interface IPostprocessBuildWithReport : IOrderedCallback
+    {
+        void OnPostprocessBuild(BuildReport report);
+    }
+
     public interface IProcessSceneWithReport : IOrderedCallback
     {
         void OnProcessScene(Scene scene, BuildReport report);
@@ -87,11 +102,12 @@ namespace UnityEditor.Build.Reporting
     public struct BuildSummary
     {
         public BuildResult result => BuildResult.Succeeded;
+        public string outputPath { get; internal set; }
     }
 
     public sealed class BuildReport : UnityEngine.Object
     {
-        public BuildSummary summary => default;
+        public BuildSummary summary { get; internal set; }
     }
 }
 
