@@ -1,5 +1,7 @@
 """Any Gymnasium task with continuous actions, as the batch of tables that the PPO learner plays."""
 
+from typing import TypeGuard
+
 import gymnasium
 import numpy as np
 from gymnasium.spaces import Box
@@ -17,10 +19,10 @@ class Spaces:
 
     def __init__(self, env: gymnasium.Env, action_range: float) -> None:
         observations, actions = env.observation_space, env.action_space
-        if not (_is_vector(observations) and _is_vector(actions) and actions.dtype.kind == "f"):
+        if not (_is_vector(observations) and _is_vector(actions) and actions.low.dtype.kind == "f"):
             raise UserError(
                 "This needs a task with vector observations and continuous actions, but "
-                f"{env.spec.id} has {_describe(observations)} observations and "
+                f"this one has {_describe(observations)} observations and "
                 f"{_describe(actions)} actions."
             )
         self.observation_size, self.action_size = observations.shape[0], actions.shape[0]
@@ -73,7 +75,7 @@ class TaskBatch:
             env.close()
 
 
-def _is_vector(space: gymnasium.Space) -> bool:
+def _is_vector(space: gymnasium.Space) -> TypeGuard[Box]:
     return isinstance(space, Box) and len(space.shape) == 1
 
 

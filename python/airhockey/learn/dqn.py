@@ -36,7 +36,7 @@ class QNetwork(nn.Module):
             if batch_norm:
                 self.layers.append(nn.BatchNorm1d(outputs))
             self.layers.append(nn.ReLU())
-        last = nn.Linear(*sizes[-2:])
+        last = nn.Linear(sizes[-2], sizes[-1])
         nn.init.xavier_uniform_(last.weight)
         nn.init.zeros_(last.bias)
         self.layers.append(last)
