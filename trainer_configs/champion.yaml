@@ -63,7 +63,15 @@ environment_parameters:
   trial_points:
     curriculum: [*aim, {name: Play, value: 2}]
   trial_defence:
-    curriculum: [*aim, {name: Play, value: 0.5}]
+    curriculum:
+      - *aim
+      - name: Play
+        value: 0.5
+        completion_criteria: &paused {measure: progress, behavior: AirHockey, threshold: 0.25}
+      - name: Chase
+        value: 4
+        completion_criteria: {measure: progress, behavior: AirHockey, threshold: 0.35}
+      - {name: Play, value: 0.5}
   trial_shots:
     curriculum: [*aim, {name: Play, value: 0.7}]
   episode_decisions:
@@ -79,13 +87,29 @@ environment_parameters:
   # Holding the puck for 7 s is a fault in a game.
   reward_own_half: 0.01
   reward_on_target: 0
+  # Shaping gets the arm to the resting puck, and later to the moving one. Each time it then ends.
   reward_approach:
     curriculum:
-      - name: Shaped
+      - name: Reach
         value: 0.2
-        completion_criteria: &shaped {measure: progress, behavior: AirHockey, threshold: 0.05}
+        completion_criteria: &reached {measure: progress, behavior: AirHockey, threshold: 0.05}
+      - &pause
+        name: Goals
+        value: 0
+        completion_criteria: *paused
+      - name: Chase
+        value: 0.4
+        completion_criteria: &chased {measure: progress, behavior: AirHockey, threshold: 0.5}
       - &goals {name: Goals, value: 0}
   reward_touch:
-    curriculum: [{name: Shaped, value: 0.5, completion_criteria: *shaped}, *goals]
+    curriculum:
+      - {name: Reach, value: 0.5, completion_criteria: *reached}
+      - *pause
+      - {name: Chase, value: 1.5, completion_criteria: *chased}
+      - *goals
   reward_shot:
-    curriculum: [{name: Shaped, value: 1, completion_criteria: *shaped}, *goals]
+    curriculum:
+      - {name: Reach, value: 1, completion_criteria: *reached}
+      - *pause
+      - {name: Chase, value: 1.5, completion_criteria: *chased}
+      - *goals

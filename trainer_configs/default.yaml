@@ -25,7 +25,7 @@ behaviors:
       extrinsic:
         gamma: 0.98
     time_horizon: 32
-    max_steps: 30000000
+    max_steps: 20000000
     summary_freq: 250000
     checkpoint_interval: 2500000
     keep_checkpoints: 20
