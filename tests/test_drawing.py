@@ -1,6 +1,7 @@
 import pytest
-from airhockey import drawing
 from PIL import ImageColor
+
+from airhockey import drawing
 
 
 def colour_at(image, x, y):

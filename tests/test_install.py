@@ -9,13 +9,13 @@ from zipfile import Path as ZipPath
 from zipfile import ZipFile
 
 import pytest
-from airhockey import files
-from airhockey.cli import main
-from airhockey.compiling import compiled
 from hatchling.builders.wheel import WheelBuilder
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from airhockey import files
+from airhockey.cli import main
+from airhockey.compiling import compiled
 from tests.players.models import write_model
 
 ROOT = Path(__file__).parents[1]

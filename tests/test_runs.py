@@ -1,6 +1,7 @@
 import os
 
 import pytest
+
 from airhockey.errors import UserError
 from airhockey.runs import RunFolder
 

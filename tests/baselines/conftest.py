@@ -1,6 +1,7 @@
 import json
 
 import pytest
+
 from airhockey.baselines.run import one_thread
 from airhockey.cli import main
 

@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from PIL import Image
+
 from airhockey.baselines.cartpole import PASS_MARK, PRESETS, CartPoleTraining, load
 from airhockey.cli import main
-from PIL import Image
 
 # A network with one hidden layer, set to push towards the pole's angle plus its angular speed.
 SAMPLE = Path(__file__).parent / "samples" / "format-1.json"

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
+
 from airhockey.baselines.reacher import REACHER, ReacherTraining
 from airhockey.baselines.tasks import Purpose, make_task, reset_seeds, score
 from airhockey.learn.checkpoint import load_checkpoint, save_checkpoint
-from PIL import Image
-
 from tests.baselines.toy_tasks import MODULE
 
 SAMPLE = Path(__file__).parent / "samples" / "format-1.pt"

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+from gymnasium.spaces import Box
+
 from airhockey.baselines.batch import Spaces, TaskBatch
 from airhockey.baselines.tasks import FALLBACK_TIME_LIMIT, Purpose, make_task, reset_seeds, score
 from airhockey.cli.options import MAX_SEED
-from gymnasium.spaces import Box
-
 from tests.baselines.toy_tasks import MODULE
 
 ECHO = f"{MODULE}:Echo-v0"

@@ -1,6 +1,7 @@
 """The CartPole and Reacher benchmarks, at their quick size, with the real Stable-Baselines3."""
 
 import pytest
+
 from airhockey.bench import cartpole, reacher
 
 

@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 
 import pytest
+
 from airhockey import bench
 from airhockey.bench import simulator
 from airhockey.bench.figure import Figure

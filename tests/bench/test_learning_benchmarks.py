@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from airhockey.bench import learner, paper, race_sb3
 from airhockey.bench.race import Race
 from airhockey.bench.sb3 import sb3_ppo

@@ -4,11 +4,11 @@ import sys
 
 import pytest
 import yaml
+
 from airhockey.cli import main
 from airhockey.config.behavior import ppo_settings
 from airhockey.config.shipped import find_config, shipped_names
 from airhockey.config.training import TrainConfig, load_config
-
 from tests.config.written import written
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 import yaml
+
 from airhockey.config.shipped import find_config
 from airhockey.config.training import TrainConfig, load_config
 from airhockey.errors import UserError
-
 from tests.config.written import PLAIN, written
 
 

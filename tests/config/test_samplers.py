@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from airhockey.config.samplers import Constant, Gaussian, MultiRangeUniform, Uniform, draw_settings
 
 

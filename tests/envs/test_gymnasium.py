@@ -4,12 +4,13 @@ import subprocess
 import sys
 import warnings
 
-import airhockey  # noqa: F401
 import gymnasium
 import numpy as np
 import pytest
-from airhockey.spec import REWARD_NAMES, Observation
 from gymnasium.utils.env_checker import check_env
+
+import airhockey  # noqa: F401
+from airhockey.spec import REWARD_NAMES, Observation
 
 
 def make(**options):

@@ -1,11 +1,12 @@
 """`airhockey.parallel_env()`."""
 
-import airhockey
 import numpy as np
 import pytest
-from airhockey.spec import Observation
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test
 from pettingzoo.utils import parallel_to_aec
+
+import airhockey
+from airhockey.spec import Observation
 
 STILL = {"arm_0": [0, 0], "arm_1": [0, 0]}
 

@@ -1,14 +1,15 @@
 """`gymnasium.make_vec("AirHockey-v0")`."""
 
-import airhockey  # noqa: F401
 import gymnasium
 import numpy as np
 import pytest
-from airhockey.envs.vector import AirHockeyVectorEnv
-from airhockey.spec import Observation
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
+
+import airhockey  # noqa: F401
+from airhockey.envs.vector import AirHockeyVectorEnv
+from airhockey.spec import Observation
 
 SWING = np.array([[0.5, -0.5]] * 3, np.float32)
 

@@ -1,4 +1,5 @@
 import pytest
+
 from airhockey.cli import main
 
 

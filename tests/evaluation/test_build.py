@@ -11,7 +11,6 @@ from airhockey.evaluation.build import play_trials_in_build
 from airhockey.evaluation.trials import play_trials
 from airhockey.players import Player, load_player
 from airhockey.spec import Observation
-
 from tests.headless.launching import LAUNCHER, PLAYER
 
 BUILD = LAUNCHER if os.name == "posix" else PLAYER

@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from airhockey.evaluation import Scores
 from airhockey.evaluation.records import read_records
-
 from tests.headless.launching import LAUNCHER, PLAYER
 from tests.players.models import write_model
 

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+
 from airhockey.errors import UserError
 from airhockey.evaluation.records import Record, Study, read_records, write_records
 

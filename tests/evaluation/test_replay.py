@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image, ImageSequence
+
 from airhockey.drawing import EXTENT_X, draw_table
 from airhockey.errors import UserError
 from airhockey.evaluation.records import Contestant, read_records, write_records
 from airhockey.evaluation.replay import with_frames
-from PIL import Image, ImageSequence
-
 from tests.players.models import chasing_weights, write_model
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -1,8 +1,9 @@
 import pytest
+from scipy.stats import binomtest
+
 from airhockey.evaluation import evaluate
 from airhockey.evaluation.scores import wilson
 from airhockey.players import load_player
-from scipy.stats import binomtest
 
 
 @pytest.mark.parametrize("trials", [1, 2, 7, 500, 100_000])

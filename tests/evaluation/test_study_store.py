@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+
 from airhockey.cli import main
 from airhockey.errors import UserError
 from airhockey.evaluation.names import clean_name

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
 from airhockey.evaluation.entrants import entrants
 from airhockey.evaluation.matches import Match
 from airhockey.evaluation.ratings import rate
 from airhockey.players import Player
 from airhockey.runs import RunFolder
-
 from tests.players.models import chasing_weights, write_model
 
 

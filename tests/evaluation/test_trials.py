@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from airhockey.errors import UserError
 from airhockey.evaluation import evaluate, play_trials
 from airhockey.evaluation.series import Series

@@ -8,12 +8,6 @@ import numpy as np
 import pytest
 
 pytest.importorskip("mlagents_envs")
-from airhockey.config.areas import MAX_AREAS
-from airhockey.headless.main import main
-from airhockey.launching import free_port
-from airhockey.settings import GameSettings
-from airhockey.sim.game import Game
-from airhockey.spec import Control
 from mlagents_envs import env_utils
 from mlagents_envs.base_env import ActionTuple
 from mlagents_envs.environment import UnityEnvironment
@@ -22,6 +16,12 @@ from mlagents_envs.side_channel.engine_configuration_channel import EngineConfig
 from mlagents_envs.side_channel.environment_parameters_channel import EnvironmentParametersChannel
 from mlagents_envs.side_channel.stats_side_channel import StatsSideChannel
 
+from airhockey.config.areas import MAX_AREAS
+from airhockey.headless.main import main
+from airhockey.launching import free_port
+from airhockey.settings import GameSettings
+from airhockey.sim.game import Game
+from airhockey.spec import Control
 from tests.headless.launching import LAUNCHER, PLAYER
 
 TEAMS = ["AirHockey?team=0", "AirHockey?team=1"]

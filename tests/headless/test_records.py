@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 
 pytest.importorskip("mlagents_envs")
-from airhockey.headless.records import decode_actions, encode_agents
-from airhockey.spec import OBSERVATION_SIZE
 from mlagents_envs.communicator_objects.unity_rl_input_pb2 import UnityRLInputProto
 from mlagents_envs.communicator_objects.unity_rl_output_pb2 import UnityRLOutputProto
+
+from airhockey.headless.records import decode_actions, encode_agents
+from airhockey.spec import OBSERVATION_SIZE
 
 
 @pytest.mark.parametrize("terminal", [False, True])

@@ -1,6 +1,7 @@
 """Tiny tasks with known answers, and a loop that trains on them."""
 
 import numpy as np
+
 from airhockey.learn.ppo import PPO
 from airhockey.learn.rollout import collect
 from airhockey.learn.settings import PPOSettings

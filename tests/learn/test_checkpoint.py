@@ -4,9 +4,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+
 from airhockey.errors import UserError
 from airhockey.learn.checkpoint import FORMAT_KEY, load_checkpoint, save_checkpoint
-
 from tests.learn.probes import Chain, Echo, new_learner, same_weights, train, trained
 
 SAMPLE = Path(__file__).parent / "samples" / "format-1.pt"

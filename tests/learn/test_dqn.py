@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from airhockey.learn.dqn import DQN, DQNSettings, Replay
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from airhockey.learn.dqn import DQN, DQNSettings, Replay
 
 SETTINGS = DQNSettings(
     hidden_sizes=(16,),

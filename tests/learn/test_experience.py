@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+
 from airhockey.learn.experience import Experience
 from airhockey.learn.rollout import collect
-
 from tests.learn.probes import TABLES, Chain, Echo, new_learner
 
 

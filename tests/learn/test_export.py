@@ -5,9 +5,9 @@ import onnx
 import onnxruntime
 import pytest
 import torch
+
 from airhockey.learn.checkpoint import load_checkpoint
 from airhockey.learn.export import export_onnx, onnx_bytes
-
 from tests.learn.probes import Echo, new_learner, trained
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -4,11 +4,11 @@ from copy import deepcopy
 
 import pytest
 import torch
+from torch.nn.utils import clip_grad_norm_, parameters_to_vector
+
 from airhockey.learn.backprop import Backprop
 from airhockey.learn.objective import VALUE_WEIGHT, Objective
 from airhockey.learn.optimizer import ADAM_STEP_SIZE, orthogonalize
-from torch.nn.utils import clip_grad_norm_, parameters_to_vector
-
 from tests.learn.probes import Echo, new_learner, trained
 
 EPSILON, BETA = 0.2, 0.05

@@ -1,5 +1,6 @@
 import pytest
 import torch
+
 from airhockey.learn.normalizer import Moments, Normalizer
 from airhockey.learn.settings import PPOSettings
 

@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from scipy.stats import norm
+
 from airhockey.errors import UserError
 from airhockey.learn.backprop import Backprop
 from airhockey.learn.experience import Experience
 from airhockey.learn.ppo import DivergedError
 from airhockey.learn.rollout import collect
-from scipy.stats import norm
-
 from tests.learn.probes import (
     TABLES,
     Chain,

@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import pytest
+
 from airhockey.errors import UserError
 from airhockey.learn.settings import PPOSettings
 

@@ -6,12 +6,12 @@ from contextlib import contextmanager, suppress
 
 import psutil
 import yaml
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
 from airhockey.config.shipped import find_config
 from airhockey.config.training import with_overrides
 from airhockey.launching import free_port
 from airhockey.runs import RunFolder
-from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
-
 from tests.headless.launching import PLAYER, wait_until
 
 SMALL = {

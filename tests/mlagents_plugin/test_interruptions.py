@@ -10,7 +10,6 @@ import pytest
 pytest.importorskip("mlagents")
 from airhockey.errors import UserError
 from airhockey.learn.checkpoint import load_checkpoint
-
 from tests.headless.launching import wait_until
 from tests.mlagents_plugin.running import Learn, curriculum, shipped
 

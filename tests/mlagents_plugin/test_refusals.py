@@ -8,18 +8,18 @@ from contextlib import ExitStack
 import pytest
 
 pytest.importorskip("mlagents")
-from airhockey.errors import UserError
-from airhockey.learn.checkpoint import save_checkpoint
-from airhockey.learn.ppo import PPO
-from airhockey.learn.settings import PPOSettings
-from airhockey.mlagents_plugin import preflight
-from airhockey.mlagents_plugin.failures import Explainer
 from mlagents.trainers.cli_utils import DetectDefault
 from mlagents.trainers.learn import parse_command_line
 from mlagents.trainers.settings import TrainerSettings
 from mlagents.trainers.training_status import GlobalTrainingStatus
 from mlagents_envs.exception import UnityEnvironmentException
 
+from airhockey.errors import UserError
+from airhockey.learn.checkpoint import save_checkpoint
+from airhockey.learn.ppo import PPO
+from airhockey.learn.settings import PPOSettings
+from airhockey.mlagents_plugin import preflight
+from airhockey.mlagents_plugin.failures import Explainer
 from tests.mlagents_plugin.running import Learn, shipped
 
 

@@ -5,14 +5,6 @@ import pytest
 import torch
 
 pytest.importorskip("mlagents")
-from airhockey.errors import UserError
-from airhockey.learn.checkpoint import load_checkpoint
-from airhockey.learn.ppo import PPO, DivergedError
-from airhockey.learn.settings import PPOSettings
-from airhockey.mlagents_plugin.policy import ActingPolicy, experience_of
-from airhockey.mlagents_plugin.settings import AirHockeyPPOSettings
-from airhockey.mlagents_plugin.trainer import AirHockeyTrainer
-from airhockey.runs import RunFolder
 from mlagents.trainers.action_info import ActionInfo
 from mlagents.trainers.agent_processor import AgentManager
 from mlagents.trainers.behavior_id_utils import BehaviorIdentifiers
@@ -25,6 +17,15 @@ from mlagents_envs.base_env import (
     ObservationType,
     TerminalSteps,
 )
+
+from airhockey.errors import UserError
+from airhockey.learn.checkpoint import load_checkpoint
+from airhockey.learn.ppo import PPO, DivergedError
+from airhockey.learn.settings import PPOSettings
+from airhockey.mlagents_plugin.policy import ActingPolicy, experience_of
+from airhockey.mlagents_plugin.settings import AirHockeyPPOSettings
+from airhockey.mlagents_plugin.trainer import AirHockeyTrainer
+from airhockey.runs import RunFolder
 
 TEAM = BehaviorIdentifiers.from_name_behavior_id("Toy?team=0")
 

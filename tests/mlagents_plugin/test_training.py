@@ -22,7 +22,6 @@ from airhockey.learn.settings import PPOSettings
 from airhockey.players import load_player
 from airhockey.train.run import train
 from airhockey.train.trainer import Trainer
-
 from tests.headless.launching import LAUNCHER, PLAYER
 from tests.mlagents_plugin.running import Learn, curriculum, shipped
 

@@ -8,8 +8,9 @@ from contextlib import suppress
 from itertools import count
 
 import numpy as np
-from airhockey.headless.connection import Connection, TrainerLeft
 from mlagents_envs.communicator_objects.unity_message_pb2 import UnityMessageProto
+
+from airhockey.headless.connection import Connection, TrainerLeft
 
 NAME, AGENTS = "Echo Game?team=0", 64
 

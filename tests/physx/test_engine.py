@@ -5,12 +5,12 @@ import sys
 
 import numpy as np
 import pytest
+
 from airhockey.errors import UserError
 from airhockey.players import load_player
 from airhockey.settings import GameSettings
 from airhockey.sim.game import NEAR, Game
 from airhockey.spec import Control
-
 from tests.sim.playing import Inspector, OwnPhysics, Watched, brawl, new_game, play, puck, put_puck
 
 pytest.importorskip("sapien.core", reason="PhysX needs the 'physx' extra and libvulkan1")

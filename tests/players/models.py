@@ -1,8 +1,9 @@
 """Small ONNX models for tests, made without torch."""
 
 import numpy as np
-from airhockey.spec import OBSERVATION_NAMES, OBSERVATION_SIZE
 from onnx import TensorProto, helper, numpy_helper
+
+from airhockey.spec import OBSERVATION_NAMES, OBSERVATION_SIZE
 
 
 def chasing_weights(gain=4.0):

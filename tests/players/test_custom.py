@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
 from airhockey.cli import main
 from airhockey.errors import UserError
 from airhockey.evaluation import evaluate, play_trials

@@ -4,11 +4,11 @@ import sys
 
 import numpy as np
 import pytest
+
 from airhockey.errors import UserError
 from airhockey.evaluation import play_trials
 from airhockey.players import BUILT_IN_NAMES, load_player
 from airhockey.players.loading import SHIPPED_MODELS
-
 from tests.players.models import chasing_weights, write_model
 
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from torch.utils.tensorboard import SummaryWriter
+
 from airhockey.bench.web import chromium
 from airhockey.cli import main
 from airhockey.evaluation.records import Contestant, write_records
@@ -16,8 +18,6 @@ from airhockey.report.angles import angle_differences
 from airhockey.report.curves import read_curves
 from airhockey.runs import RunFolder
 from airhockey.train.board import Board
-from torch.utils.tensorboard import SummaryWriter
-
 from tests.players.models import chasing_weights, write_model
 from tests.report.made_up import attack, sitting
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+
 from airhockey.evaluation.scores import wilson
 from airhockey.report.estimates import clustered_wilson
 from airhockey.report.motion import last_shot
 from airhockey.report.results import MAX_DRAWN_ROWS, PEOPLE, POINTERS, Results
-
 from tests.report.made_up import MODEL, attack, sitting
 
 

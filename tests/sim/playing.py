@@ -1,6 +1,7 @@
 """Setting up tables by hand, and rough play that reaches rails, corners and pinches."""
 
 import numpy as np
+
 from airhockey.settings import GameSettings
 from airhockey.sim.game import FAR, NEAR, Game, Restart
 from airhockey.sim.jit import kernel

@@ -3,11 +3,11 @@
 import numba
 import numpy as np
 import pytest
+
 from airhockey.errors import UserError
 from airhockey.settings import GameSettings
 from airhockey.sim.game import FAR, NEAR, Game, Restart
 from airhockey.spec import Control, Kind
-
 from tests.sim.playing import brawl, new_game, play, play_out, puck
 
 MIXED = GameSettings(opponent_random=1, opponent_keeper=1, opponent_striker=1, episode_decisions=40)

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+
 from airhockey.sim.game import FAR, NEAR
 from airhockey.spec import OBSERVATION_NAMES, Control, Observation
-
 from tests.sim.playing import brawl, new_game, play, put_puck
 
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
+
 from airhockey.settings import GameSettings
 from airhockey.sim.game import FAR, NEAR, Game
 from airhockey.spec import REWARD_NAMES, Control
-
 from tests.sim.playing import brawl, new_game, put_puck
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+
 from airhockey.sim.game import NEAR
 from airhockey.spec import Control, Ending
-
 from tests.sim.playing import mallet, new_game, play, play_out, puck, put_puck
 
 

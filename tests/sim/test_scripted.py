@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from airhockey.spec import Control
 
+from airhockey.spec import Control
 from tests.sim.playing import mallet, new_game, play, play_out, put_puck
 
 

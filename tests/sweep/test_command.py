@@ -16,7 +16,6 @@ from airhockey.evaluation import evaluate
 from airhockey.players import load_player
 from airhockey.sweep.search import EVALUATION_SEED, Search
 from airhockey.train.trainer import Trainer
-
 from tests.train.runs import TINY, files_in, launched, wait_for
 
 FOLDER = Path("results/sweep-tiny")

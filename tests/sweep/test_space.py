@@ -4,11 +4,11 @@ import pytest
 
 pytest.importorskip("optuna")
 import optuna
+
 from airhockey.config.shipped import shipped_names
 from airhockey.config.training import read_config_data
 from airhockey.errors import UserError
 from airhockey.sweep.space import DEFAULT_SPACE, Space
-
 from tests.train.runs import TINY
 
 

@@ -7,9 +7,10 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
 from airhockey.cli import main
 from airhockey.config.training import load_config
-from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 TINY = str(Path(__file__).with_name("tiny.yaml"))
 

@@ -5,6 +5,8 @@ import json
 from pathlib import Path
 
 import pytest
+from rich.console import Console
+
 from airhockey.cli import main
 from airhockey.config.training import load_config
 from airhockey.evaluation import evaluate
@@ -13,8 +15,6 @@ from airhockey.players import load_player
 from airhockey.runs import RunFolder
 from airhockey.spec import REWARD_NAMES
 from airhockey.train.run import train
-from rich.console import Console
-
 from tests.train.runs import files_in, scalars, tiny_config, train_tiny
 
 RUN = RunFolder(Path("results/a"))

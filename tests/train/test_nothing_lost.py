@@ -9,13 +9,13 @@ from itertools import count
 from pathlib import Path
 
 import pytest
+
 from airhockey.learn.checkpoint import load_checkpoint
 from airhockey.learn.ppo import PPO
 from airhockey.players import load_player
 from airhockey.runs import RunFolder
 from airhockey.train.board import Board
 from airhockey.train.signals import stop_requests
-
 from tests.train.runs import TINY, launched, scalars, train_tiny, wait_for
 
 RUN = RunFolder(Path("results/a"))

@@ -7,11 +7,11 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+
 from airhockey.errors import UserError
 from airhockey.learn.checkpoint import load_checkpoint, save_checkpoint
 from airhockey.learn.export import onnx_bytes
 from airhockey.train.trainer import Trainer
-
 from tests.train.runs import tiny_config
 
 LEARNING_RATE = "Policy/Learning Rate"

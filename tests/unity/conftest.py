@@ -2,9 +2,9 @@ import os
 import shutil
 
 import pytest
-from airhockey.unity.project import Project
 from filelock import FileLock
 
+from airhockey.unity.project import Project
 from tests.unity.dotnet import PROJECT, Dotnet
 
 

@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from airhockey.unity.project import Project
 
 PROJECT = Project(Path(__file__).resolve().parents[2] / "unity")

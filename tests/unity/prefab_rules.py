@@ -3,8 +3,9 @@
 import math
 
 import numpy as np
-from airhockey import spec
 from scipy.spatial.transform import Rotation
+
+from airhockey import spec
 
 HEIGHT = spec.PUCK_HEIGHT
 MALLET_BOUNCINESS = 2 * spec.MALLET_RESTITUTION - spec.RAIL_RESTITUTION

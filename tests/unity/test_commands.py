@@ -6,10 +6,10 @@ import shlex
 import sys
 
 import pytest
+
 from airhockey.cli import main
 from airhockey.players.loading import SHIPPED_MODELS
 from airhockey.unity.editor import find_editor
-
 from tests.unity.dotnet import PROJECT
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="the stand-in Editor is for Linux")

@@ -3,8 +3,8 @@
 import re
 
 import pytest
-from airhockey.unity.generated import stale_files, sync
 
+from airhockey.unity.generated import stale_files, sync
 from tests.unity.dotnet import PROJECT, CompileError
 
 

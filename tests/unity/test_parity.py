@@ -9,13 +9,14 @@ from typing import get_args
 
 import numpy as np
 import pytest
+from numpy.lib.recfunctions import structured_to_unstructured
+
 from airhockey import spec
 from airhockey.evaluation.records import Outcome, outcome_of
 from airhockey.settings import SETTING_NAMES, GameSettings
 from airhockey.sim.game import FAR, NEAR, Game, Restart
 from airhockey.sim.state import TABLE
 from airhockey.spec import Control, Ending, Kind
-from numpy.lib.recfunctions import structured_to_unstructured
 
 TOLERANCE = 1e-4
 # Every opponent and kind of trial, and every reward term with a weight of its own.

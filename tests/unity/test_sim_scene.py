@@ -6,10 +6,10 @@ import re
 
 import numpy as np
 import pytest
+
 from airhockey.evaluation.records import read_records
 from airhockey.evaluation.trials import play_trials
 from airhockey.players import load_player
-
 from tests.unity.stand_in import StandIn, idle, waving
 
 ESCAPE, KEY_A = 27, 97

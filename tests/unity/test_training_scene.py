@@ -4,11 +4,11 @@ from collections import defaultdict
 
 import numpy as np
 import pytest
+
 from airhockey.evaluation.trials import trial_parameters
 from airhockey.settings import GameSettings
 from airhockey.sim.game import Game
 from airhockey.sim.statistics import episode_statistics, trial_statistics
-
 from tests.unity.stand_in import StandIn, idle, waving
 
 

@@ -3,6 +3,7 @@
 from collections import deque
 
 import numpy as np
+
 from airhockey.players import load_player
 from airhockey.spec import DECISION_TIME, HALF_LENGTH
 from airhockey.web.levels import LEVELS, believed_puck

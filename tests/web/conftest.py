@@ -2,8 +2,9 @@ import os
 import shutil
 
 import pytest
-from airhockey.bench.web import chromium
 from playwright.sync_api import expect
+
+from airhockey.bench.web import chromium
 
 PATIENCE_MS = 120_000
 

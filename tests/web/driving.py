@@ -5,9 +5,10 @@ import re
 from pathlib import Path
 
 import numpy as np
+from playwright.sync_api import expect
+
 from airhockey.bench.web import screen_place
 from airhockey.web import link
-from playwright.sync_api import expect
 
 OPPONENTS = Path(__file__).with_name("opponents.py").as_posix()
 

@@ -1,6 +1,7 @@
 """Players for `FILE.py:CLASS` that make for short tests."""
 
 import numpy as np
+
 from airhockey import spec
 
 

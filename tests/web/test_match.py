@@ -2,13 +2,13 @@ import math
 
 import numpy as np
 import pytest
+
 from airhockey import spec
 from airhockey.evaluation import play_trials
 from airhockey.players import Player, load_player
 from airhockey.web.levels import FULL_STRENGTH, LEVELS, Level
 from airhockey.web.match import FAR_HOME, Match
 from airhockey.web.roster import PERSON, Roster
-
 from tests.web.beginner import beginners_game
 from tests.web.driving import OPPONENTS
 

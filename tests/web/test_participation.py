@@ -2,6 +2,7 @@ import asyncio
 from functools import partial
 
 import pytest
+
 from airhockey.errors import UserError
 from airhockey.evaluation.study_store import read_study
 from airhockey.players import load_player
@@ -9,7 +10,6 @@ from airhockey.web.match import FAR_HOME, Match
 from airhockey.web.participation import StudySession
 from airhockey.web.roster import PERSON
 from airhockey.web.study import Study
-
 from tests.web.driving import FakePage
 
 

@@ -2,10 +2,10 @@ import asyncio
 from functools import partial
 
 import pytest
+
 from airhockey.players import load_player
 from airhockey.web.play import PlaySession
 from airhockey.web.roster import Roster
-
 from tests.web.driving import FakePage
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from airhockey.bench.web import screen_place, served
 from playwright.sync_api import expect
 
+from airhockey.bench.web import screen_place, served
 from tests.web.driving import OPPONENTS, drawn_place, expect_mallet_at, expect_phase, move_mouse
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}

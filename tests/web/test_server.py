@@ -9,12 +9,12 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from airhockey.bench.web import served
-from airhockey.cli import main
-from airhockey.web.server import MAX_CONNECTIONS
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from airhockey.bench.web import served
+from airhockey.cli import main
+from airhockey.web.server import MAX_CONNECTIONS
 from tests.web.driving import OPPONENTS
 
 WATCH = json.dumps({"type": "watch", "far": "com", "near": "idle"})

@@ -2,10 +2,10 @@
 
 from urllib.parse import urlsplit
 
-from airhockey.bench.web import screen_place, served
-from airhockey.evaluation.study_store import StudyStore
 from playwright.sync_api import expect
 
+from airhockey.bench.web import screen_place, served
+from airhockey.evaluation.study_store import StudyStore
 from tests.web.driving import drawn_place, expect_phase, move_mouse
 
 NAME = "=<b>김민준</b> Zoë"
