@@ -41,7 +41,7 @@ def _train(*arguments: str) -> dict[str, float]:
         output, log = Path(folder) / "output.json", Path(folder) / "log.txt"
         with output.open("wb") as stdout, log.open("wb") as stderr:
             start = time.perf_counter()
-            command = [COMMAND, "train", "--json", *arguments]
+            command = [str(COMMAND), "train", "--json", *arguments]
             process = subprocess.Popen(command, cwd=folder, stdout=stdout, stderr=stderr)
             memory = _peak_memory(process)
             seconds = time.perf_counter() - start

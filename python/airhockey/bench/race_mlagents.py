@@ -36,7 +36,7 @@ def run(quick: bool) -> list[Figure]:
 def stock_race(goal: float, seed: int, areas: int, steps: int) -> Race:
     """With the game, rewards and discount of our default config. Models are scored afterwards."""
     ours = default_config(seed).ppo
-    hyperparameters = {"batch_size": 2048, "buffer_size": 20480, "num_epoch": 3}
+    hyperparameters: dict[str, float] = {"batch_size": 2048, "buffer_size": 20480, "num_epoch": 3}
     hyperparameters |= {"learning_rate": 1e-3, "beta": ours.beta, "lambd": ours.lambd}
     behavior = {
         "trainer_type": "ppo",

@@ -55,7 +55,7 @@ class _Pass:
 
     def __init__(self, perceptron: Perceptron, max_rows: int) -> None:
         self._perceptron = perceptron
-        self._layers = [*perceptron.hidden_layers, perceptron.layers[-1]]
+        self._layers = [*perceptron.hidden_layers, perceptron.head]
         widths = [layer.out_features for layer in perceptron.hidden_layers]
         empty = next(perceptron.parameters()).new_empty
         self._sums = [empty(max_rows, width) for width in widths]

@@ -143,8 +143,8 @@ def _normalize(graph: _Graph, normalizer: Normalizer, values: str) -> str:
 
 def _gaussian(graph: _Graph, actor: Actor, hidden: str) -> tuple[str, str]:
     """The means and the deviations."""
-    *hidden_layers, head = actor.perceptron.layers
-    for layer in hidden_layers:
+    head = actor.perceptron.head
+    for layer in actor.perceptron.hidden_layers:
         hidden = graph.add("Gemm", hidden, layer.weight, layer.bias, transB=1)
         hidden = _activate(graph, actor.perceptron.activation, hidden)
 

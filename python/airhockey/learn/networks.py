@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -54,7 +54,11 @@ class Perceptron(nn.Module):
             nn.init.zeros_(layer.bias)
             layer.weight.data *= output_gain if layer is layers[-1] else math.sqrt(2)
         self.layers = nn.ModuleList(layers)
-        *self.hidden_layers, _ = layers
+        self.hidden_layers = layers[:-1]
+
+    @property
+    def head(self) -> nn.Linear:
+        return cast(nn.Linear, self.layers[-1])
 
     def forward(self, inputs: Tensor) -> Tensor:
         for layer in self.hidden_layers:
@@ -66,8 +70,8 @@ class Perceptron(nn.Module):
         return ACTIVATIONS[self.activation].forward(sums)
 
     def outputs(self, hidden: Tensor) -> Tensor:
-        *_, layer = self.layers
-        return torch.addmm(layer.bias[:, None], layer.weight, hidden.T).float()
+        head = self.head
+        return torch.addmm(head.bias[:, None], head.weight, hidden.T).float()
 
 
 class Actor(nn.Module):

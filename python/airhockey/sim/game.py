@@ -80,7 +80,8 @@ class Game:
         self._restart = int(restart)
         self._engine = engine
         self._seed = seed
-        threads = max(1, min(numba.config.NUMBA_NUM_THREADS, tables // _TABLES_PER_THREAD))
+        cores = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+        threads = max(1, min(cores, tables // _TABLES_PER_THREAD))
         self._shares = [
             (tables * i // threads, tables * (i + 1) // threads) for i in range(threads)
         ]
