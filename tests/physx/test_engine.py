@@ -25,8 +25,8 @@ CHANGED = {"drive_scale": 1.4, "restitution_scale": 0.6, "action_delay": 0.5}
 def test_joints_and_every_kind_of_hit_agree_far_within_their_targets():
     figures = [figure for figure in motion_figures(16) if figure.target]
     assert len(figures) >= 10
-    for figure in figures:
-        assert figure.value < float(figure.target.removeprefix("<")) / 10, figure
+    for figure in figures:  # No gap at all would mean that nothing was hit.
+        assert 0 < figure.value < float(figure.target.removeprefix("<")) / 10, figure
 
 
 def test_changed_physics_reaches_physx():

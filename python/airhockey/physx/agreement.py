@@ -110,10 +110,11 @@ def post_bounces(tables: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 
 def pinches(tables: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """A free mallet crushes a puck that lies against the side rail."""
+    """A free mallet crushes a puck that lies beside the side rail."""
     count = len(tables)
     x = rng.uniform(-9.5, -6.0, count)
-    _put_puck(tables, x + 1j * (spec.HALF_WIDTH - spec.PUCK_RADIUS), np.zeros(count))
+    y = spec.HALF_WIDTH - spec.PUCK_RADIUS - 0.03  # Any nearer, and it would leave by itself.
+    _put_puck(tables, x + 1j * y, np.zeros(count))
     tables["near"]["top_speed"] = rng.uniform(15.0, spec.POINTER_TOP_SPEED, count)
     return np.stack([x + rng.uniform(-0.5, 0.5, count), np.full(count, spec.HALF_WIDTH)], axis=1)
 
