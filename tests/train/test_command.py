@@ -2,6 +2,8 @@
 
 import io
 import json
+import re
+import signal
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,7 @@ from airhockey.players import load_player
 from airhockey.runs import RunFolder
 from airhockey.spec import REWARD_NAMES
 from airhockey.train.run import train
+from airhockey.train.saving import Saver
 from tests.train.runs import files_in, scalars, tiny_config, train_tiny
 
 RUN = RunFolder(Path("results/a"))
@@ -103,6 +106,29 @@ def test_force_replaces_that_run_and_no_other():
     assert RUN.saved_steps() == [1024]
     assert len(list(RUN.behavior.glob("events.*"))) == 1
     assert files_in(Path("results/ab")) == other
+
+
+def test_the_flags_that_mlagents_records_are_not_obeyed_again(capsys):
+    train_tiny("--run-id", "a")
+    with RUN.configuration.open("a") as file:
+        file.write("checkpoint_settings: {run_id: a, force: true}\n")
+    before = files_in(RUN.path)
+    assert main(["train", str(RUN.configuration)]) == 2
+    assert "already exists" in capsys.readouterr().err
+    assert files_in(RUN.path) == before
+
+
+def test_initialize_from_overrules_the_files_resume():
+    train_tiny("--run-id", "a")
+    Path("b.yaml").write_text(RUN.configuration.read_text() + "checkpoint_settings: {resume: true}")
+    assert main(["train", "b.yaml", "--run-id", "b", "--initialize-from", "a"]) == 0
+
+
+def test_a_stopped_run_is_told_to_continue_with_the_time_it_had_left(monkeypatch, capsys):
+    monkeypatch.setattr(Saver, "save_if_due", lambda _: signal.raise_signal(signal.SIGINT))
+    assert train_tiny("--run-id", "a", "--max-seconds", 9000) == 130
+    (left,) = re.findall(r"--resume --run-id a --max-seconds (\d+)", capsys.readouterr().out)
+    assert 8000 < int(left) <= 9000
 
 
 def test_refusals_name_their_cause_and_change_nothing(capsys):

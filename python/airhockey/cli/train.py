@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(_as_json(result)))
     else:
-        _print_ending(console, result)
+        _print_ending(console, result, args.max_seconds)
     return 128 + result.signal if result.signal else 0
 
 
@@ -77,7 +77,10 @@ def _overrides(args: argparse.Namespace) -> dict[str, Any]:
         "checkpoint_settings.results_dir": args.results_dir and str(args.results_dir),
         "checkpoint_settings.initialize_from": args.initialize_from,
     }
-    if args.resume or args.force:  # Either flag overrules all that the file says about both.
+    # These flags overrule all that the file says about how to start. So does a run's own record,
+    # where mlagents-learn leaves its --force: obeyed again, that would delete the run.
+    is_a_record = Path(args.config or "").name == "configuration.yaml"
+    if args.resume or args.force or args.initialize_from or is_a_record:
         given["checkpoint_settings.resume"] = args.resume
         given["checkpoint_settings.load_model"] = False
         given["checkpoint_settings.force"] = args.force
@@ -96,14 +99,17 @@ def _as_json(result: "Result") -> dict[str, Any]:
     }
 
 
-def _print_ending(console: "Console", result: "Result") -> None:
+def _print_ending(console: "Console", result: "Result", max_seconds: float | None) -> None:
     from airhockey.evaluation.table import scores_table
 
     folder = result.folder
     console.print(scores_table(result.scores, f"After {result.steps:,} steps, against COM"))
     if result.signal:
         where = ["--results-dir", str(folder.path.parent)] * (folder.path.parent != Path("results"))
-        advice = [("Continue", ["train", "--resume", "--run-id", folder.path.name, *where])]
+        again = ["train", "--resume", "--run-id", folder.path.name, *where]
+        if max_seconds:  # Without it, the schedules would jump back to where max_steps has them.
+            again += ["--max-seconds", str(max(1, round(max_seconds - result.seconds)))]
+        advice = [("Continue", again)]
     else:
         advice = [
             ("Score it", ["eval", str(folder.model), "--opponent", "com"]),
