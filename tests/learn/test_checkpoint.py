@@ -62,6 +62,16 @@ def test_every_difference_in_architecture_is_named(path):
     assert "activation is relu there and tanh here" in str(error.value)
 
 
+def test_tensors_marked_as_cudas_load_on_the_cpu(path, monkeypatch):
+    """The mark is all that sets a CUDA checkpoint apart, so this needs no GPU."""
+    original = trained(Echo(), 1)
+    with monkeypatch.context() as patch:
+        patch.setattr("torch.serialization.location_tag", lambda storage: "cuda:0")
+        save_checkpoint(path, original, step=256)
+    assert b"cuda:0" in path.read_bytes()
+    assert same_weights(original, load_checkpoint(path).learner())
+
+
 class MakesFolder:
     def __init__(self, folder):
         self.folder = folder
@@ -85,8 +95,9 @@ def test_loading_runs_no_code(tmp_path):
         (lambda path: path.write_bytes(SAMPLE.read_bytes()[:3000]), "damaged"),
         (lambda path: torch.save({"Policy": {}}, path), "other trainers"),
         (lambda path: torch.save({FORMAT_KEY: 2}, path), "Upgrade"),
+        (lambda path: torch.save({FORMAT_KEY: 1, "settings": {"new": 1}}, path), "lacks: new"),
     ],
-    ids=["missing", "empty", "cut short", "foreign", "newer"],
+    ids=["missing", "empty", "cut short", "foreign", "newer", "newer setting"],
 )
 def test_an_unusable_file_is_named_with_the_cause(tmp_path, write, message):
     write(tmp_path / "bad.pt")

@@ -1,7 +1,7 @@
 """The one checkpoint format: tensors and plain values, so loading runs no code from the file."""
 
 import io
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -107,7 +107,13 @@ def load_checkpoint(path: Path) -> Checkpoint:
             f"{path} has checkpoint format {version}, and this release reads "
             f"{FORMAT_VERSION}. Upgrade airhockey."
         )
-    return Checkpoint(path, PPOSettings(**content.pop("settings")), **content)
+    settings = content.pop("settings")
+    if unknown := settings.keys() - {setting.name for setting in fields(PPOSettings)}:
+        raise UserError(
+            f"{path} has settings that this release lacks: {', '.join(sorted(unknown))}. "
+            "Upgrade airhockey."
+        )
+    return Checkpoint(path, PPOSettings(**settings), **content)
 
 
 def _decode(content: bytes) -> Any:
