@@ -90,6 +90,14 @@ def test_a_run_that_is_in_use_or_does_not_fit_is_not_resumed(prepare, tmp_path):
     assert not learn.folder.configuration.exists()
 
 
+def test_force_replaces_the_old_runs_config_before_a_kill_could_leave_it(prepare, tmp_path):
+    learn = Learn(tmp_path, shipped("ppo", max_steps=1234))
+    learn.folder.path.mkdir(parents=True)
+    learn.folder.configuration.write_text("the old run's")
+    prepare(learn, "--force")
+    assert "max_steps: 1234" in learn.folder.configuration.read_text()
+
+
 def test_a_torn_status_file_is_explained(tmp_path, capsys):
     (tmp_path / "torn.json").write_text('{"AirHoc')
     with pytest.raises(ValueError) as raised:

@@ -16,12 +16,12 @@ _PER_ACTIVATION = 12
 _PER_POOLED_WEIGHT = 16
 
 
-def check_memory(ppo: PPOSettings, tables: int, pool: int) -> None:
-    """`pool` is the number of past policies that self-play keeps."""
+def check_memory(ppo: PPOSettings, tables: int, pool: int, name: str = BEHAVIOR_NAME) -> None:
+    """`pool` is the number of past policies that self-play keeps, and `name` the behaviour's."""
     networks = [ppo.actor_layers] + [ppo.critic_layers] * (not ppo.shared_critic)
     weights = [sum(a * b for a, b in pairwise((OBSERVATION_SIZE, *net))) for net in networks]
     activations = max(ppo.batch_size, tables) * sum(map(sum, networks))
-    behavior = ("behaviors", BEHAVIOR_NAME)
+    behavior = ("behaviors", name)
     learner = (*behavior, "hyperparameters")
     larger_network = "actor_layers" if weights[0] >= weights[-1] else "critic_layers"
     needs: dict[Keys, int] = {

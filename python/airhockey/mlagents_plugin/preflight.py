@@ -61,7 +61,8 @@ def prepare_run(options: RunOptions) -> None:
     _until_exit.enter_context(folder.held())
     for name in options.behaviors:
         RunFolder(folder.path, name).remove_partial_files()
-    if not folder.configuration.exists():  # ML-Agents writes it only if it gets to exit.
+    # ML-Agents writes it only if it gets to exit, and --force leaves the old run's until then.
+    if not (options.checkpoint_settings.resume and folder.configuration.exists()):
         content = yaml.dump(options.as_dict(), sort_keys=False)
         write_atomically(folder.configuration, content.encode())
     # Trajectories set off full collections, which need not walk all that the imports have made.
@@ -88,7 +89,8 @@ def _extend_options_to_unlisted_behaviors(options: RunOptions) -> None:
 def _check_behavior(options: RunOptions, behavior: TrainerSettings, folder: RunFolder) -> None:
     with under("behaviors", folder.behavior_name):
         settings = ppo_settings(behavior.as_dict())
-    check_memory(settings, 1, behavior.self_play.window if behavior.self_play else 0)
+    pool = behavior.self_play.window if behavior.self_play else 0
+    check_memory(settings, 1, pool, folder.behavior_name)
     resuming = options.checkpoint_settings.resume
     source = folder.checkpoint if resuming else behavior.init_path
     if source and Path(source).is_file():
