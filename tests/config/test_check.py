@@ -102,6 +102,12 @@ def test_text_outside_ascii_depends_on_the_locale(tmp_path, capsys, monkeypatch,
     assert "line 13: non-ASCII text" in capsys.readouterr().out
 
 
+def test_a_config_with_no_number_of_tables_gets_a_warning(tmp_path, capsys):
+    for new, warned in ("seed: 1", True), ("num_areas: 1", False):
+        assert main(["check", str(written(tmp_path, "num_areas: 16", new))]) == 0
+        assert ("one table is slow" in capsys.readouterr().out) == warned
+
+
 def test_too_many_areas_trouble_only_mlagents(tmp_path, capsys):
     assert main(["check", str(written(tmp_path, "num_areas: 16", "num_areas: 8192"))]) == 1
     ours, theirs = capsys.readouterr().out.split("mlagents-learn:")

@@ -158,6 +158,8 @@ def _notes(file: ConfigFile, behavior: Behavior) -> tuple[str, ...]:
     notes = []
     if behavior.trainer_type != TRAINER_TYPE:
         notes.append(f"trainer_type is ppo, but airhockey train always uses {TRAINER_TYPE}.")
+    if not file.env_settings.model_fields_set & {"num_areas", "num_envs"}:
+        notes.append("env_settings.num_areas is not set, and one table is slow. Try 256.")
     if file.env_settings.env_path or file.env_settings.env_args:
         notes.append(
             "env_path and env_args are for mlagents-learn. airhockey train starts no player."
