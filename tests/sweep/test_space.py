@@ -69,3 +69,9 @@ def test_the_default_space_suits_every_shipped_config(name):
 def test_mistakes_are_named_before_any_trial(line, message):
     with pytest.raises(UserError, match=f"space.yaml, line 2: .*{message}"):
         space(f"hyperparameters.epsilon: [0.1, 0.2]\n{line}")
+
+
+@pytest.mark.parametrize("key", ["init_path", "checkpoint_settings.initialize_from"])
+def test_a_start_from_another_run_is_refused_rather_than_ignored(key):
+    with pytest.raises(UserError, match="trials start from scratch"):
+        Space.read(DEFAULT_SPACE, read_config_data(TINY, {key: "a"}))

@@ -14,6 +14,7 @@ from airhockey.config.behavior import HYPERPARAMETER_TYPES
 from airhockey.config.document import Document
 from airhockey.config.section import ConfigError, Number, Section, parse, under
 from airhockey.config.training import TrainConfig, with_overrides
+from airhockey.errors import UserError
 from airhockey.settings import SETTING_NAMES
 
 DEFAULT_SPACE = Path(__file__).with_name("default_space.yaml")
@@ -60,7 +61,10 @@ class Space:
         return {key: self._suggest(trial, key) for key in self.entries}
 
     def config(self, values: Mapping[str, Any]) -> TrainConfig:
-        return TrainConfig.from_data(with_overrides(self.base, values))
+        config = TrainConfig.from_data(with_overrides(self.base, values))
+        if config.behavior.init_path or config.checkpoint_settings.initialize_from:
+            raise UserError("trials start from scratch. Remove init_path and initialize_from.")
+        return config
 
     def as_data(self) -> dict[str, Any]:
         return {
