@@ -7,6 +7,7 @@ from airhockey.bench import learner, paper, race_sb3
 from airhockey.bench.race import Race
 from airhockey.bench.sb3 import sb3_ppo
 from airhockey.config.training import load_config
+from airhockey.evaluation import evaluate
 from airhockey.learn.ppo import PPO
 from airhockey.players import load_player
 from airhockey.spec import ACTION_SIZE, OBSERVATION_NAMES, OBSERVATION_SIZE, REWARD_NAMES
@@ -62,3 +63,8 @@ def test_every_variant_of_the_recipe_trains_and_every_claim_gets_a_figure():
     assert [figure.what for figure in figures[-5:]] == list(paper.CLAIMS)
     changes = [figure.value for figure in figures if ": action change" in figure.what]
     assert len(set(changes)) > 1
+
+
+def test_the_shipped_paper_model_saves_nine_shots_in_ten():
+    scores = evaluate(load_player("paper"), load_player("com"), 500, kinds=["shots"])
+    assert scores.shots.rate() >= 0.9
