@@ -2,8 +2,10 @@
 
 import hashlib
 from pathlib import Path
+from typing import Any
 
-from numba.extending import register_jitable
+from numba import types
+from numba.extending import intrinsic, register_jitable
 
 from airhockey.compiling import Function, compiled
 
@@ -32,3 +34,19 @@ def kernel(function: Function) -> Function:
     # Numba's cache misses edits to the functions that a kernel calls, but is keyed by this name.
     function.__qualname__ += f"_{_FINGERPRINT}"
     return compiled(function, nogil=True, **_OPTIONS)
+
+
+def _store(_: Any, row: Any, values: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> None:
+        data = context.make_array(row)(context, builder, arguments[0]).data
+        for column, kind in enumerate(values):
+            value = builder.extract_value(arguments[1], column)
+            place = builder.gep(data, [context.get_constant(types.intp, column)])
+            builder.store(context.cast(builder, value, kind, row.dtype), place)
+
+    return types.void(row, values), generate
+
+
+# In a kernel, `store(row, values)` is `row[:] = values` for a tuple. A loop would jump through a
+# table for each value, which makes the whole simulator a quarter slower.
+store: Any = intrinsic(_store)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from airhockey.sim.decision import after_physics, before_physics, begin_decision
-from airhockey.sim.jit import inlined, jitable, kernel
+from airhockey.sim.jit import inlined, jitable, kernel, store
 from airhockey.sim.observations import observe
 from airhockey.sim.physics import step_physics
 from airhockey.sim.random import scramble
@@ -142,8 +142,6 @@ def _start(table: Table, setups: np.ndarray, number: int) -> None:
 
 @inlined
 def _write_observations(table: Table, observations: np.ndarray, index: int) -> None:
-    for column, value in enumerate(observe(table, table.near, table.far)):
-        observations[0, index, column] = value
+    store(observations[0, index], observe(table, table.near, table.far))
     if _is_callers(table.far):
-        for column, value in enumerate(observe(table, table.far, table.near)):
-            observations[1, index, column] = value
+        store(observations[1, index], observe(table, table.far, table.near))
