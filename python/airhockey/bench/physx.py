@@ -10,7 +10,7 @@ from airhockey.players import Player, load_player
 
 
 def run(quick: bool) -> list[Figure]:
-    samples, trials, points = (16, 4, 4) if quick else (500, 500, 10_000)
+    samples, trials, points = (16, 4, 4) if quick else (500, 2000, 10_000)
     champion = load_player("champion")
     lost = agreement.lost_pucks(champion.act, points)
     return [
