@@ -6,7 +6,7 @@ from airhockey.bench.figure import Figure
 from airhockey.evaluation import evaluate
 from airhockey.players import Player, load_player
 
-# No run was watched, and no checkpoint chosen, on this seed.
+# Not 0, the seed that a run's progress lines are scored on.
 SEED = 2024
 DISTURBANCES = (
     {"action_delay": 1.0},
