@@ -115,3 +115,14 @@ assert main("report run t.jsonl --trials 0".split()) == 0
 assert not {"torch", "mlagents", "mlagents_envs"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, timeout=600)
+
+
+def test_a_tilde_that_no_shell_expanded_is_the_home_folder(airhockey, tmp_path, monkeypatch):
+    home = tmp_path / "home"
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(home))
+    airhockey("eval com --trials 1 --set episode_decisions=2 --save=~/trials.jsonl")
+    airhockey("replay ~/trials.jsonl --gif=~/trial.gif")
+    airhockey("report ~/trials.jsonl --out=~/page.html")
+    assert {"trials.jsonl", "trial.gif", "page.html"} <= {path.name for path in home.iterdir()}
+    assert list(tmp_path.iterdir()) == [home]

@@ -4,10 +4,9 @@ import argparse
 import json
 import math
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from airhockey.cli.options import add_json, add_results_dir, add_seed, whole_number
+from airhockey.cli.options import add_json, add_results_dir, add_seed, user_path, whole_number
 from airhockey.errors import UserError
 
 if TYPE_CHECKING:
@@ -42,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
         task.add_argument(
             "--evaluate",
-            type=Path,
+            type=user_path,
             metavar="RUN",
             help="score this run's folder or model file, and do not train",
         )
@@ -81,7 +80,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         training, console = _training(args), Console(stderr=args.json)
         with stop_requests() as stop:
-            result = train(training, args.results_dir.expanduser(), args.episodes, console, stop)
+            result = train(training, args.results_dir, args.episodes, console, stop)
         signal = stop.signal
     print(json.dumps(result) if args.json else _summary(result))
     return 128 + signal if signal else 0
@@ -90,8 +89,8 @@ def run(args: argparse.Namespace) -> int:
 def _load(args: argparse.Namespace) -> "Model":
     from airhockey.baselines import cartpole, reacher
 
-    path = args.evaluate.expanduser()
-    if not path.exists() and (named := args.results_dir.expanduser() / path).exists():
+    path = args.evaluate
+    if not path.exists() and (named := args.results_dir / path).exists():
         path = named
     return cartpole.load(path) if args.task == "cartpole" else reacher.load(path, args.env)
 

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from airhockey.errors import UserError
@@ -31,6 +32,13 @@ def seconds(text: str) -> float:
     return value
 
 
+def user_path(text: str) -> Path:
+    """An argparse type. Shells leave the ~ of `--out=~/page.html`, and Windows' leave every one."""
+    with suppress(RuntimeError):  # A file's own name may start with ~.
+        return Path(text).expanduser()
+    return Path(text)
+
+
 def require_suffix(path: Path, suffix: str, option: str) -> None:
     """For files to write: a slip of the hand then cannot replace a file of another kind."""
     if path.suffix.lower() != suffix:
@@ -52,7 +60,7 @@ def add_results_dir(
 ) -> None:
     parser.add_argument(
         "--results-dir",
-        type=Path,
+        type=user_path,
         default=default,
         metavar="DIR",
         help="the folder that holds runs (default: results)",

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from airhockey.cli.advice import command_line
-from airhockey.cli.options import require_suffix, whole_number
+from airhockey.cli.options import require_suffix, user_path, whole_number
 from airhockey.errors import UserError
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ LISTED = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("records", type=Path, metavar="FILE", help="saved trials, or a study")
+    parser.add_argument("records", type=user_path, metavar="FILE", help="saved trials, or a study")
     parser.add_argument(
         "trials",
         nargs="*",
@@ -28,7 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="TRIAL",
         help="places in the file, from 1. With none and no --gif, list the trials",
     )
-    parser.add_argument("--gif", type=Path, metavar="FILE", help="write it here, and open nothing")
+    parser.add_argument(
+        "--gif", type=user_path, metavar="FILE", help="write it here, and open nothing"
+    )
     parser.add_argument(
         "--kind",
         choices=["attack", "defence", "shots", "points", "game"],

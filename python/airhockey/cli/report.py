@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from airhockey.cli.options import require_suffix, whole_number
+from airhockey.cli.options import require_suffix, user_path, whole_number
 from airhockey.cli.trials import MAX_TRIALS, add_trial_seed, with_progress
 
 
@@ -11,14 +11,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "paths",
         nargs="*",
-        type=Path,
+        type=user_path,
         default=[Path("results")],
         metavar="PATH",
         help="run folders, saved trials, studies, or folders of these (default: results)",
     )
     parser.add_argument(
         "--out",
-        type=Path,
+        type=user_path,
         default=Path("results", "report.html"),
         metavar="FILE",
         help="the page; the CSV files go beside it (default: results/report.html)",

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from airhockey.cli.options import require_suffix, whole_number
+from airhockey.cli.options import require_suffix, user_path, whole_number
 from airhockey.cli.serving import add_server_options, run_server
 from airhockey.errors import UserError
 from airhockey.settings import MAX_EVALUATION_SEED
@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_server_options(parser, port=8766)
     parser.add_argument(
         "--database",
-        type=Path,
+        type=user_path,
         default=Path("results", "study.sqlite"),
         metavar="FILE",
         help="made if new, and carried on if not (default: results/study.sqlite)",
@@ -45,12 +45,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from airhockey.evaluation.study_store import StudyStore
 
-    database = args.database.expanduser()
+    database = args.database
     require_suffix(database, ".sqlite", "--database")
     if args.list:
         print_participants(StudyStore(database))
     elif args.export:
-        export(StudyStore(database), args.export[0], Path(args.export[1]).expanduser())
+        export(StudyStore(database), args.export[0], user_path(args.export[1]))
     elif args.delete is not None:
         store = StudyStore(database)
         participant = store.find(args.delete)

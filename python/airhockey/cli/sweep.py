@@ -12,7 +12,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from airhockey.cli.advice import command_line
-from airhockey.cli.options import add_json, add_results_dir, add_seed, seconds, whole_number
+from airhockey.cli.options import (
+    add_json,
+    add_results_dir,
+    add_seed,
+    seconds,
+    user_path,
+    whole_number,
+)
 from airhockey.errors import UserError, how_to_add
 
 if TYPE_CHECKING:
@@ -31,7 +38,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="CONFIG",
         help="the config that trials change: a YAML file, or a shipped config's name",
     )
-    add("--space", type=Path, metavar="FILE", help="the keys to search (default: six of PPO's)")
+    add(
+        "--space", type=user_path, metavar="FILE", help="the keys to search (default: six of PPO's)"
+    )
     add("--trials", type=whole_number(1, 10**5), default=30, metavar="N", help="(default: 30)")
     add("--seeds", type=whole_number(1, 100), default=3, metavar="N", help="per trial (default: 3)")
     add("--max-steps", type=whole_number(1, 10**15), metavar="N", help="of each training run")

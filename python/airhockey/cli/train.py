@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     source, overrides = args.config or "default", _overrides(args)
     name = Path(source).stem
     if args.resume and args.config is None:
-        results_dir = (args.results_dir or Path("results")).expanduser()
+        results_dir = args.results_dir or Path("results")
         folder = RunFolder.to_resume(results_dir, args.run_id, name=None)
         source = folder.configuration
         overrides["checkpoint_settings.run_id"] = folder.path.name

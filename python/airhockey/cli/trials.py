@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from airhockey.cli.options import add_json, require_suffix, whole_number
+from airhockey.cli.options import add_json, require_suffix, user_path, whole_number
 from airhockey.errors import UserError
 from airhockey.settings import MAX_EVALUATION_SEED
 
@@ -38,7 +38,9 @@ def add_trial_options(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="change the game, as in action_delay=1 or restitution_scale=0.9",
     )
-    parser.add_argument("--save", type=Path, metavar="FILE", help="save each trial, as JSON Lines")
+    parser.add_argument(
+        "--save", type=user_path, metavar="FILE", help="save each trial, as JSON Lines"
+    )
     parser.add_argument(
         "--no-frames", action="store_true", help="save outcomes without the motion: far smaller"
     )
