@@ -63,3 +63,8 @@ def test_records_hold_only_the_settings_that_differ():
     assert changed.frames[0] == standard.frames[0] and changed.frames != standard.frames
     with pytest.raises(UserError, match="Trials have no setting 'trial_game'"):
         next(play_trials(COM, COM, "attack", 1, settings={"trial_game": 1}))
+
+
+def test_an_unknown_engine_is_not_taken_for_physx():
+    with pytest.raises(UserError, match="Unknown engine 'unity'"):
+        evaluate(COM, COM, 1, engine="unity")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -123,6 +123,8 @@ def record_of(
 def _physics(engine: Engine) -> PhysicsEngine | None:
     if engine == "simulator":
         return None
+    if engine != "physx":
+        raise UserError(f"Unknown engine '{engine}'. {suggest(engine, get_args(Engine))}")
     from airhockey.physx.engine import PhysXEngine
 
     return PhysXEngine()
