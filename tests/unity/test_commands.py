@@ -58,11 +58,17 @@ def test_model_replaces_the_model_and_its_card_and_nothing_else(copy, capsys):
 
 
 @pytest.mark.parametrize(
-    ("model", "complaint"), [("com", "not a trained model"), ("notes.onnx", "not an ONNX model")]
+    ("model", "complaint"),
+    [
+        ("com", "not a trained model"),
+        ("still.py:Still", "not a trained model"),
+        ("notes.onnx", "not an ONNX model"),
+    ],
 )
 def test_a_bad_model_leaves_the_old_one(copy, home, monkeypatch, capsys, model, complaint):
     monkeypatch.chdir(home)
     (home / "notes.onnx").write_text("notes")
+    (home / "still.py").write_text("class Still:\n    act = lambda _, seen, new: 0 * seen[:, :2]")
     assert unity(copy, "model", model) == 2
     assert complaint in capsys.readouterr().err
     assert copy.model.read_bytes() == PROJECT.model.read_bytes()

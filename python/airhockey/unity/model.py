@@ -18,7 +18,7 @@ POINTS, SEED = 200, 0
 def install_model(project: Project, model: str) -> dict[str, Any]:
     """Replace the file that the prefab's agents point to, and return its new card."""
     player = load_player(model)
-    if player.sha256 is None:
+    if player.policy is None:
         raise UserError(f"{model} is not a trained model. Unity can only run an ONNX file.")
     scores = evaluate(player, load_player("com"), POINTS, SEED, kinds=["points"])
     card = {
