@@ -17,7 +17,6 @@ from airhockey.spec import (
     OBSERVATION_SIZE,
     PAPER_OBSERVATION_SIZE,
     REWARD_NAMES,
-    Control,
 )
 
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": round(1 / DECISION_TIME)}
@@ -48,7 +47,6 @@ class Tables:
             raise UserError("Give either one opponent or opponent_ shares, not both.")
         self._opponent = None if opponent is None else load_player(opponent)
         far = self._opponent.control if self._opponent else None
-        self._opponent_acts = far in (Control.ARM, Control.POINTER)
         self.game = Game(count, game_settings, far=far, restart=restart)
         self.width = _WIDTHS[observation]
         self.observation_space = Box(-_OBSERVATION_BOUND, _OBSERVATION_BOUND, (self.width,))
@@ -63,7 +61,7 @@ class Tables:
         self.game.reset(seed)
 
     def step(self) -> None:
-        if self._opponent and self._opponent_acts:
+        if self._opponent and not self._opponent.scripted:
             self._opponent.act(self.game, FAR)
         self.game.step()
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from airhockey.players import Player
 from airhockey.sim import kernels
+from airhockey.sim.frames import body_of
 from airhockey.sim.game import NEAR, Game
 from airhockey.sim.geometry import PUCK_MAX_X, clamp, coast
 from airhockey.spec import DECISION_TIME, OBSERVATION_NAMES, Control
@@ -61,7 +62,7 @@ class Handicap:
         pucks = self._game.tables[_PUCK]
         self._history.append(pucks[0].item())
         pucks[0] = believed_puck(self._history)
-        if Control.COM <= self._player.control <= Control.STRIKER:
+        if self._player.scripted and body_of(self._player.control) == "mallet":
             self._run_script()
         else:
             self._run_policy()
