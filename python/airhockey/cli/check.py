@@ -2,6 +2,8 @@
 
 import argparse
 
+from airhockey.errors import UserError
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("config", metavar="CONFIG", help="a YAML file, or a shipped config's name")
@@ -12,7 +14,6 @@ def run(args: argparse.Namespace) -> int:
     from airhockey.config.pitfalls import find_pitfalls
     from airhockey.config.shipped import find_config
     from airhockey.config.training import TrainConfig
-    from airhockey.errors import UserError
     from airhockey.launching import require_mlagents
 
     document = Document.read(find_config(args.config))

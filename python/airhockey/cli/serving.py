@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from airhockey.cli.options import whole_number
+from airhockey.errors import UserError
 
 if TYPE_CHECKING:
     from airhockey.players import Player
@@ -48,7 +49,6 @@ def run_server(
     make_token: Callable[[], str],
 ) -> None:
     """Until Ctrl+C. The site is made once the port is ours, so a busy port leaves no file."""
-    from airhockey.errors import UserError
     from airhockey.web.access import EVERY_ADDRESS, LOOPBACK, Access
     from airhockey.web.roster import load_opponent
     from airhockey.web.server import serve, warm_up

@@ -13,12 +13,11 @@ from airhockey.config.lessons import Lesson, check_game_lessons, lessons_to_data
 from airhockey.config.memory import check_memory
 from airhockey.config.schema import CheckpointSettings, ConfigFile, merged
 from airhockey.config.section import ConfigError, parse, under
-from airhockey.config.shipped import SHIPPED_FOLDER, find_config
+from airhockey.config.shipped import find_config
 from airhockey.errors import suggest
 from airhockey.learn.settings import PPOSettings
 from airhockey.spec import BEHAVIOR_NAME, OBSERVATION_SIZE
 
-DEFAULT_CONFIG = SHIPPED_FOLDER / "default.yaml"
 HEADER = "# airhockey config, format 1. It runs under airhockey train and under mlagents-learn.\n"
 
 
@@ -96,7 +95,7 @@ class TrainConfig:
 
 
 def load_config(
-    name_or_path: str | Path = DEFAULT_CONFIG, overrides: Mapping[str, Any] | None = None
+    name_or_path: str | Path, overrides: Mapping[str, Any] | None = None
 ) -> TrainConfig:
     """Read a config, with `overrides` as in `with_overrides`."""
     return TrainConfig.from_data(read_config_data(name_or_path, overrides or {}))
