@@ -56,7 +56,7 @@ def test_sampled_actions_have_the_policys_noise(head):
     learner = trained(Echo(), 8, policy_head=head, initial_deviation=0.15)
     repeated = np.full((20000, 3), 2.2, np.float32)
     with torch.no_grad():
-        inputs = learner.model.normalizer(torch.from_numpy(repeated[:1]))
+        inputs = learner.model.normalizer.inputs(repeated[:1], like=torch.zeros(0))
         means, deviations = learner.model.networks.actor(inputs)
         means, deviations = means.numpy().ravel(), deviations.numpy().ravel()
     actions = run(onnx_bytes(learner), "continuous_actions", repeated)

@@ -7,6 +7,7 @@ import torch
 from torch.nn.utils import clip_grad_norm_, parameters_to_vector
 
 from airhockey.learn.backprop import Backprop
+from airhockey.learn.networks import ACTIVATIONS
 from airhockey.learn.objective import VALUE_WEIGHT, Objective
 from airhockey.learn.optimizer import ADAM_STEP_SIZE, orthogonalize
 from tests.learn.probes import Echo, new_learner, trained
@@ -45,12 +46,20 @@ def test_gradients_equal_autograds_of_the_textbook_loss(activation, policy_head,
 
     backprop = Backprop(working, max_rows=64)
     prediction = backprop.forward(inputs)
-    objective = Objective(prediction, torch.cat(records), EPSILON, BETA)
+    objective = Objective(prediction, torch.cat(records).numpy(), EPSILON, BETA)
     backprop.backward(prediction, objective.gradient())
 
     assert 0.2 < objective.statistics()["Policy/Clip Fraction"] < 0.8
     for ours, reference in zip(working.parameters(), networks.parameters(), strict=True):
         torch.testing.assert_close(ours.grad, reference.grad, atol=1e-5, rtol=1e-4)
+
+
+def test_relu_on_the_bits_of_bfloat16_equals_torchs():
+    sums, gradient = torch.randn(2, 9, 33, generator=torch.Generator().manual_seed(0)).bfloat16()
+    relu = ACTIVATIONS["relu"]
+    results = relu.forward(sums.clone())
+    assert results.equal(sums.relu())
+    assert relu.backward(gradient, results, grad_input=results).equal(gradient * (sums > 0))
 
 
 def step_on_random_gradients(learner, seed, size=1.0):
@@ -82,7 +91,7 @@ def test_adam_and_clipping_equal_torchs():
 def test_orthogonalizing_keeps_the_singular_vectors_and_levels_their_values(shape, dtype):
     matrix = 1e-4 * torch.randn(shape, generator=torch.Generator().manual_seed(0))
     left, _, right = torch.linalg.svd(matrix, full_matrices=False)
-    values = left.T @ orthogonalize(matrix, dtype).float() @ right.T
+    values = left.T @ orthogonalize(torch.stack([1e3 * matrix, matrix]), dtype)[1].float() @ right.T
     torch.testing.assert_close(values, torch.eye(min(shape)), atol=0.35, rtol=0)
 
 

@@ -6,6 +6,7 @@ cost a large share of training. The tests hold these gradients equal to autograd
 
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -15,9 +16,9 @@ from airhockey.learn.networks import ACTIVATIONS, DEVIATION_FLOOR, ActorCritic, 
 class Prediction(NamedTuple):
     """What the networks say of a mini-batch, or a loss's gradient by each entry of that."""
 
-    means: Tensor  # [action, row]
-    deviations: Tensor  # [action, row], or [action, 1] where all rows share them
-    values: Tensor  # [row]
+    means: np.ndarray  # [action, row]
+    deviations: np.ndarray  # [action, row], or [action, 1] where all rows share them
+    values: np.ndarray  # [row]
 
 
 class Backprop:
@@ -31,23 +32,24 @@ class Backprop:
     def forward(self, inputs: Tensor) -> Prediction:
         outputs = self._actor_pass.forward(inputs)
         values = (self._critic_pass.forward(inputs) if self._critic_pass else outputs)[-1]
-        return Prediction(*self._actor.gaussian(outputs), values)
+        parts = *self._actor.gaussian(outputs), values
+        return Prediction(*(part.cpu().numpy() for part in parts))
 
     def backward(self, prediction: Prediction, gradient: Prediction) -> None:
         if self._actor.tanh_softplus:
             # The slope of softplus, written in terms of its result.
-            slopes = -(DEVIATION_FLOOR - prediction.deviations).expm1()
+            slopes = -np.expm1(DEVIATION_FLOOR - prediction.deviations)
             by_offset = gradient.deviations * slopes
-            by_outputs = [gradient.means * (1 - prediction.means.square()), by_offset]
+            by_outputs = [gradient.means * (1 - prediction.means**2), by_offset]
         else:
             by_offset = gradient.deviations * prediction.deviations
             by_outputs = [gradient.means]
-        _grad(self._actor.deviation_offset).copy_(by_offset.sum(1))
+        _grad(self._actor.deviation_offset).copy_(torch.from_numpy(by_offset.sum(1)))
         if self._critic_pass:
             self._critic_pass.backward(gradient.values[None])
         else:
             by_outputs.append(gradient.values[None])
-        self._actor_pass.backward(torch.cat(by_outputs))
+        self._actor_pass.backward(np.concatenate(by_outputs))
 
 
 class _Pass:
@@ -70,9 +72,9 @@ class _Pass:
             )
         return self._perceptron.outputs(self._inputs[-1])
 
-    def backward(self, by_outputs: Tensor) -> None:
+    def backward(self, by_outputs: np.ndarray) -> None:
         through_activation = ACTIVATIONS[self._perceptron.activation].backward
-        gradient = by_outputs.to(self._scratch.dtype).T
+        gradient = torch.from_numpy(by_outputs).to(self._scratch).T
         for depth in range(len(self._sums), 0, -1):
             layer, inputs = self._layers[depth], self._inputs[depth]
             _write_gradients(layer, inputs, gradient)

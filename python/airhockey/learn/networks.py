@@ -1,15 +1,16 @@
 """The actor and the critic. They compute in the precision of their weights and return float32.
 
-Inputs are [row, input], but outputs are [output, row]: torch's arithmetic is many times slower
-along a short last axis.
+Inputs are [row, input], but outputs are [output, row]: arithmetic is many times slower along a
+short last axis.
 """
 
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -28,9 +29,26 @@ class Activation(NamedTuple):
     backward: Callable[..., Tensor]
 
 
+def _bits(values: Tensor) -> Tensor:
+    """A bfloat16 has the sign of its bits, which spares ReLU a conversion to float32 and back."""
+    return values.view(torch.int16) if values.dtype == torch.bfloat16 else values
+
+
+def _relu(sums: Tensor) -> Tensor:
+    _bits(sums).relu_()
+    return sums
+
+
+def _relu_backward(gradient: Tensor, results: Tensor, grad_input: Tensor) -> Tensor:
+    _aten.threshold_backward.grad_input(
+        _bits(gradient), _bits(results), 0, grad_input=_bits(grad_input)
+    )
+    return grad_input
+
+
 _aten = torch.ops.aten
 ACTIVATIONS = {
-    "relu": Activation(torch.relu_, partial(_aten.threshold_backward.grad_input, threshold=0)),
+    "relu": Activation(_relu, _relu_backward),
     "leaky_relu": Activation(
         partial(functional.leaky_relu_, negative_slope=LEAKY_SLOPE),
         partial(
@@ -54,11 +72,12 @@ class Perceptron(nn.Module):
             nn.init.zeros_(layer.bias)
             layer.weight.data *= output_gain if layer is layers[-1] else math.sqrt(2)
         self.layers = nn.ModuleList(layers)
+        self._layers = layers  # A plain list is far quicker to index.
         self.hidden_layers = layers[:-1]
 
     @property
     def head(self) -> nn.Linear:
-        return cast(nn.Linear, self.layers[-1])
+        return self._layers[-1]
 
     def forward(self, inputs: Tensor) -> Tensor:
         for layer in self.hidden_layers:
@@ -127,10 +146,6 @@ class ActorCritic(nn.Module):
         return [layer.weight for perceptron in perceptrons for layer in perceptron.hidden_layers]
 
 
-def log_density(noise: Tensor, deviations: Tensor) -> Tensor:
+def log_density(noise: np.ndarray, deviations: np.ndarray) -> np.ndarray:
     """Of actions that lie `noise` deviations from their means."""
-    return (
-        torch.addcmul((deviations * math.sqrt(math.tau)).log(), noise, noise, value=0.5)
-        .sum(0)
-        .neg()
-    )
+    return (-0.5 * noise * noise - np.log(deviations * math.sqrt(math.tau))).sum(0)

@@ -1,8 +1,15 @@
-"""Running statistics that keep the networks' inputs and the critic's targets near unit size."""
+"""Running statistics that keep the networks' inputs and the critic's targets near unit size.
 
+They are tensors, so that they are saved with the weights, but they always stay on the CPU.
+"""
+
+import math
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 
+from airhockey.compiling import compiled
 from airhockey.errors import UserError
 from airhockey.learn.settings import PPOSettings
 
@@ -23,24 +30,21 @@ class Moments(nn.Module):
         self.register_buffer("mean", torch.zeros(columns))
         self.register_buffer("deviation", torch.ones(columns))
 
-    def observe(self, rows: Tensor) -> None:
+    def observe(self, rows: np.ndarray) -> None:
         share = len(rows) / (min(int(self.count), self.memory) + len(rows))
-        mean = rows.mean(0)
-        shift = mean - self.mean
-        variance = (
-            (1 - share) * self.deviation.square()
-            + share * (rows - mean).square_().mean(0)
-            + share * (1 - share) * shift.square()
-        )
+        mean, deviation = self.mean.numpy(), self.deviation.numpy()
+        new_mean, new_variance = _means_and_variances(rows)
+        shift = new_mean - mean
+        variance = (1 - share) * (deviation**2 + share * shift**2) + share * new_variance
         self.count.add_(len(rows))
-        self.mean.add_(share * shift)
-        self.deviation.copy_(variance.sqrt().clamp(min=1e-4))
+        mean += share * shift
+        deviation[:] = np.maximum(np.sqrt(variance), 1e-4)
 
-    def standardize(self, rows: Tensor) -> Tensor:
-        return (rows - self.mean).div_(self.deviation)
+    def standardize(self, rows: np.ndarray, limit: float = math.inf) -> np.ndarray:
+        return _standardized(rows, self.mean.numpy(), self.deviation.numpy(), np.float32(limit))
 
-    def restore(self, standardized: Tensor) -> Tensor:
-        return standardized * self.deviation + self.mean
+    def restore(self, standardized: np.ndarray) -> np.ndarray:
+        return standardized * self.deviation.numpy() + self.mean.numpy()
 
 
 class Normalizer(nn.Module):
@@ -54,18 +58,51 @@ class Normalizer(nn.Module):
                 f"observation_columns includes {max(self.columns)}, but there are only "
                 f"{observation_size} observations, counted from 0."
             )
+        self._observation_size = observation_size
         self.size = len(self.columns) or observation_size
         self.moments = Moments(self.size) if settings.normalize else None
 
-    def observe(self, observations: Tensor) -> None:
+    def observe(self, observations: np.ndarray) -> None:
         if self.moments is not None:
             self.moments.observe(self._pick(observations))
 
-    def forward(self, observations: Tensor) -> Tensor:
-        picked = self._pick(observations)
-        if self.moments is None:
-            return picked
-        return self.moments.standardize(picked).clamp_(-INPUT_LIMIT, INPUT_LIMIT)
+    def inputs(self, observations: np.ndarray, like: Tensor) -> Tensor:
+        """[row, input], on the device and in the precision of `like`."""
+        rows = self._pick(observations)
+        if self.moments is not None:
+            rows = self.moments.standardize(rows, INPUT_LIMIT)
+        return torch.from_numpy(rows).to(like)
 
-    def _pick(self, observations: Tensor) -> Tensor:
-        return observations[:, self.columns] if self.columns else observations
+    def _pick(self, observations: np.ndarray) -> np.ndarray:
+        rows = np.ascontiguousarray(observations, np.float32)
+        if rows.shape[-1] != self._observation_size:  # The loops below do not check bounds.
+            raise UserError(
+                f"Each row needs {self._observation_size} observations, not {rows.shape[-1]}."
+            )
+        rows = rows.reshape(-1, self._observation_size)
+        return rows.take(self.columns, axis=1) if self.columns else rows
+
+
+# Rows are short, and NumPy and torch would start a new inner loop for each.
+@compiled
+def _means_and_variances(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    sums, squares = np.zeros(rows.shape[1]), np.zeros(rows.shape[1])
+    for row in range(len(rows)):
+        for column in range(len(sums)):
+            value = np.float64(rows[row, column])
+            sums[column] += value
+            squares[column] += value * value
+    means = sums / len(rows)
+    return means, np.maximum(squares / len(rows) - means**2, 0.0)
+
+
+@compiled
+def _standardized(
+    rows: np.ndarray, mean: np.ndarray, deviation: np.ndarray, limit: np.float32
+) -> np.ndarray:
+    results, scale = np.empty_like(rows), np.float32(1) / deviation
+    for row in range(len(rows)):
+        for column in range(len(mean)):
+            value = (rows[row, column] - mean[column]) * scale[column]
+            results[row, column] = np.minimum(np.maximum(value, -limit), limit)
+    return results

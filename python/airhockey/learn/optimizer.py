@@ -1,6 +1,7 @@
 """Adam and Muon in mixed precision: float32 master weights, and a working copy for the passes."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from copy import deepcopy
 
@@ -50,7 +51,11 @@ class Optimizer:
         self._mean, self._square, self._direction = self._weights.new_zeros(3, len(self._weights))
         matrices = set(master.hidden_weights() if settings.optimizer == "muon" else [])
         pairs = zip(_parts(master, self._mean), _parts(master, self._direction), strict=True)
-        self._muon = [(mean, step) for (weight, mean), (_, step) in pairs if weight in matrices]
+        # Matrices of one shape are orthogonalised together: small ones cost little but the calls.
+        self._muon: dict[torch.Size, list[tuple[Tensor, Tensor]]] = defaultdict(list)
+        for (weight, mean), (_, direction) in pairs:
+            if weight in matrices:
+                self._muon[weight.shape].append((mean, direction))
 
     def step(self, learning_rate: float) -> None:
         """Descend the gradient, or raise FloatingPointError and change nothing."""
@@ -69,9 +74,11 @@ class Optimizer:
         scale = unbias / (1 - MEAN_DECAY**self._steps)
         spread = torch.sqrt(self._square, out=self._direction).add_(ADAM_EPSILON * unbias)
         torch.div(self._mean, spread, out=self._direction)
-        for mean, direction in self._muon:
-            size = ADAM_STEP_SIZE * math.sqrt(max(mean.shape)) / scale
-            direction.copy_(orthogonalize(mean, self._working_weights.dtype)).mul_(size)
+        for shape, group in self._muon.items():
+            means, directions = zip(*group, strict=True)
+            steps = orthogonalize(torch.stack(means), self._working_weights.dtype)
+            for direction, step in zip(directions, steps, strict=True):
+                direction.copy_(step).mul_(ADAM_STEP_SIZE * math.sqrt(max(shape)) / scale)
         self._weights.sub_(self._direction, alpha=learning_rate * scale)
         self.refresh_working_copy()
 
@@ -90,16 +97,16 @@ class Optimizer:
             self._square.copy_(saved["exp_avg_sq"])
 
 
-def orthogonalize(matrix: Tensor, dtype: torch.dtype) -> Tensor:
-    """`matrix` with its singular values brought near 1, computed in `dtype`."""
-    if matrix.shape[0] > matrix.shape[1]:
-        return orthogonalize(matrix.T, dtype).T
+def orthogonalize(matrices: Tensor, dtype: torch.dtype) -> Tensor:
+    """A stack of matrices with their singular values brought near 1, computed in `dtype`."""
+    if matrices.shape[1] > matrices.shape[2]:
+        return orthogonalize(matrices.mT.contiguous(), dtype).mT
     linear, cubic, quintic = NEWTON_SCHULZ
-    result = (matrix / (matrix.norm() + 1e-20)).to(dtype)
+    result = (matrices / (torch.linalg.matrix_norm(matrices, keepdim=True) + 1e-20)).to(dtype)
     for _ in range(NEWTON_SCHULZ_STEPS):
-        gram = result @ result.T
-        higher_terms = torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic)
-        result = torch.addmm(result, higher_terms, result, beta=linear)
+        gram = torch.bmm(result, result.mT)
+        higher_terms = torch.baddbmm(gram, gram, gram, beta=cubic, alpha=quintic)
+        result = torch.baddbmm(result, higher_terms, result, beta=linear)
     return result
 
 

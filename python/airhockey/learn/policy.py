@@ -32,16 +32,13 @@ class Policy(nn.Module):
 
         Learn from the actions as they are, and clip them to [-1, 1] for the environment.
         """
-        weight = self.actor.deviation_offset
-        rows = torch.as_tensor(observations, dtype=torch.float32, device=weight.device)
-        means, deviations = self.actor(self.normalizer(rows).to(weight.dtype))
+        inputs = self.normalizer.inputs(observations, like=self.actor.deviation_offset)
+        means, deviations = (part.cpu().numpy() for part in self.actor(inputs))
         if deterministic:
-            noise = torch.zeros_like(means)
+            noise = np.zeros_like(means)
         else:
-            draws = self.random.standard_normal(means.shape, np.float32)
-            noise = torch.as_tensor(draws, device=weight.device)
-        actions = torch.addcmul(means, noise, deviations).T.contiguous()
-        return actions.cpu().numpy(), log_density(noise, deviations).cpu().numpy()
+            noise = self.random.standard_normal(means.shape, np.float32)
+        return (means + noise * deviations).T, log_density(noise, deviations)
 
     def frozen_copy(self, seed: int) -> "Policy":
         """A policy that plays as this one does now, whatever this one learns later."""

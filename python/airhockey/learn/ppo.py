@@ -32,11 +32,11 @@ class Samples(NamedTuple):
     """Steps ready for gradient descent."""
 
     inputs: Tensor  # [step, input]
-    records: Tensor  # [entry, step], as `Objective` reads them
+    records: np.ndarray  # [step, entry], so that picking a step touches one line of the cache
 
 
 class Model(nn.Module):
-    """All that is learned, in float32."""
+    """All that is learned, in float32. Only the networks move to a device."""
 
     def __init__(self, settings: PPOSettings, observation_size: int, action_size: int) -> None:
         super().__init__()
@@ -64,8 +64,8 @@ class PPO:
         # Built on the CPU whatever torch's default device is, so that a seed means one thing.
         with torch.device("cpu"), torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
-            self.model = Model(settings, observation_size, action_size).to(self.device)
-        self.optimizer = Optimizer(self.model.networks, self.dtype, settings)
+            self.model = Model(settings, observation_size, action_size)
+        self.optimizer = Optimizer(self.model.networks.to(self.device), self.dtype, settings)
         self._backprop = Backprop(self.optimizer.working, settings.batch_size)
         self.policy = Policy(
             self.model.normalizer, self.optimizer.working.actor, observation_size, seed
@@ -79,8 +79,9 @@ class PPO:
         """
         last_good = {name: tensor.clone() for name, tensor in self.model.state_dict().items()}
         try:
-            fresh, value_statistics = self._prepare(experience)
-            return value_statistics | self._optimize(self._remember(fresh), progress)
+            with np.errstate(all="ignore"):  # Divergence is reported once, by name.
+                fresh, value_statistics = self._prepare(experience)
+                return value_statistics | self._optimize(self._remember(fresh), progress)
         except FloatingPointError as error:
             self.load_weights(last_good)
             raise DivergedError(
@@ -90,7 +91,7 @@ class PPO:
 
     def values(self, observations: np.ndarray) -> np.ndarray:
         """The critic's estimate of the discounted return from each row."""
-        return self._values(self._inputs(self._rows(observations)))
+        return self._values(self._inputs(observations))
 
     def load_weights(self, weights: dict[str, Tensor]) -> None:
         """Take another `model.state_dict()`, and forget the steps that the old weights played."""
@@ -100,9 +101,8 @@ class PPO:
 
     def _prepare(self, experience: Experience) -> tuple[Samples, dict[str, float]]:
         """Bring the running statistics up to date, then value and score every new step."""
-        observations = self._rows(experience.observations)
-        self.model.normalizer.observe(observations)
-        inputs = self._inputs(observations)
+        self.model.normalizer.observe(experience.observations)
+        inputs = self._inputs(experience.observations)
         values = self._values(inputs).reshape(experience.rewards.shape)
         final_values = self.values(experience.final_observations)
         advantages = experience.advantages(
@@ -111,9 +111,8 @@ class PPO:
         returns = advantages + values
         actions = experience.actions.reshape(-1, self.action_size).T
         scores = [array.ravel() for array in (experience.log_probs, advantages, returns)]
-        records = np.stack([*actions, *scores])
-        fresh = Samples(inputs, torch.as_tensor(records, dtype=torch.float32, device=self.device))
-        self.model.returns.observe(fresh.records[RETURN, :, None])
+        fresh = Samples(inputs, np.stack([*actions, *scores], axis=1).astype(np.float32))
+        self.model.returns.observe(fresh.records[:, [RETURN]])
         if not all(statistic.isfinite().all() for statistic in self.model.buffers()):
             raise FloatingPointError("an observation or a return is not finite")
         return fresh, {
@@ -129,7 +128,7 @@ class PPO:
         if self._buffer is not None and room > 0:
             fresh = Samples(
                 torch.cat([self._buffer.inputs[-room:], fresh.inputs]),
-                torch.cat([self._buffer.records[:, -room:], fresh.records], dim=1),
+                np.concatenate([self._buffer.records[-room:], fresh.records]),
             )
         self._buffer = fresh
         return fresh
@@ -139,14 +138,15 @@ class PPO:
         learning_rate = settings.scheduled("learning_rate", progress)
         epsilon = settings.scheduled("epsilon", progress)
         beta = settings.scheduled("beta", progress)
-        records = samples.records.clone()
-        spread, centre = torch.std_mean(records[ADVANTAGE], correction=0)
-        records[ADVANTAGE].sub_(centre).div_(spread + 1e-8)
-        records[RETURN] = self.model.returns.standardize(records[RETURN])
+        records = samples.records.copy()
+        advantages = records[:, ADVANTAGE]
+        advantages[:] = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
+        records[:, [RETURN]] = self.model.returns.standardize(records[:, [RETURN]])
 
         for rows in self._mini_batches(len(samples.inputs)):
-            prediction = self._backprop.forward(samples.inputs.index_select(0, rows))
-            objective = Objective(prediction, records.index_select(1, rows), epsilon, beta)
+            inputs = samples.inputs.index_select(0, torch.as_tensor(rows, device=self.device))
+            prediction = self._backprop.forward(inputs)
+            objective = Objective(prediction, records.take(rows, axis=0).T.copy(), epsilon, beta)
             self._backprop.backward(prediction, objective.gradient())
             self.optimizer.step(learning_rate)
         if settings.policy_head == "linear":
@@ -167,20 +167,16 @@ class PPO:
         offset.clamp_(math.log(least) if least > 0 else None, math.log(most))
         self.optimizer.refresh_working_copy()
 
-    def _mini_batches(self, size: int) -> Iterator[Tensor]:
+    def _mini_batches(self, size: int) -> Iterator[np.ndarray]:
         """Row numbers for every epoch. Rows that do not fill a mini-batch sit that epoch out."""
         batch_size = min(self.settings.batch_size, size)
         count = min(size // batch_size, self.settings.batches_per_epoch or size)
         for _ in range(self.settings.num_epoch):
-            rows = self.policy.random.choice(size, (count, batch_size), replace=False)
-            yield from torch.as_tensor(rows, device=self.device)
+            yield from self.policy.random.choice(size, (count, batch_size), replace=False)
 
-    def _rows(self, vectors: np.ndarray) -> Tensor:
-        return torch.as_tensor(vectors, dtype=torch.float32, device=self.device).flatten(0, -2)
-
-    def _inputs(self, observations: Tensor) -> Tensor:
-        return self.model.normalizer(observations).to(self.dtype)
+    def _inputs(self, observations: np.ndarray) -> Tensor:
+        return self.model.normalizer.inputs(observations, like=self.policy.actor.deviation_offset)
 
     def _values(self, inputs: Tensor) -> np.ndarray:
         values = torch.cat([self.optimizer.working.values(part) for part in inputs.split(CHUNK)])
-        return self.model.returns.restore(values).cpu().numpy()
+        return self.model.returns.restore(values.cpu().numpy())

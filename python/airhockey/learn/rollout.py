@@ -37,7 +37,7 @@ def collect(env: BatchedEnv, policy: Policy, steps: int) -> Experience:
     for time in range(steps):
         observations[time] = env.observations
         actions[time], log_probs[time] = policy.act(observations[time])
-        env.step(actions[time].clip(-1.0, 1.0))
+        env.step(np.minimum(np.maximum(actions[time], -1), 1))
         rewards[time] = env.rewards
         terminated[time] = env.terminated
         truncated[time] = env.truncated & ~env.terminated
