@@ -16,8 +16,8 @@ from airhockey.spec import PHYSICS_STEPS, Control, Ending, Kind
 # When a finished table starts its next episode.
 SAME_STEP, NEXT_STEP, NEVER = range(3)
 
-# Tables take each physics step in groups: the processor overlaps their arithmetic, and the group
-# stays in its fastest cache.
+# Tables take each stage of a physics step in groups. One table's arithmetic is a chain, but the
+# processor overlaps those of several, and the group stays in its fastest cache.
 _GROUP = 8
 
 
@@ -59,17 +59,21 @@ def step(
 ) -> None:
     """One decision. Without `simulate`, only its end: another engine has done the rest."""
     for group in range(first, stop, _GROUP):
-        members = range(group, min(group + _GROUP, stop))
+        # Unsigned, so that no index is checked for counting from the end.
+        members = range(np.uint64(group), np.uint64(min(group + _GROUP, stop)))
         if simulate:
             for index in members:
                 _begin(tables[index], actions, index)
             for _ in range(PHYSICS_STEPS):
                 for index in members:
-                    table = tables[index]
-                    if is_moving(table):
-                        before_physics(table)
-                        step_physics(table)
-                        after_physics(table)
+                    if is_moving(tables[index]):
+                        before_physics(tables[index])
+                for index in members:
+                    if is_moving(tables[index]):
+                        step_physics(tables[index])
+                for index in members:
+                    if is_moving(tables[index]):
+                        after_physics(tables[index])
 
         for index in members:
             table = tables[index]
