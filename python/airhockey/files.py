@@ -7,6 +7,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+# An ONNX model's metadata entry. Its writer and its reader share no higher layer.
+MODEL_FORMAT_KEY, MODEL_FORMAT = "airhockey.format", "1"
+
 _TRIES, _PAUSE_SECONDS = 50, 0.1
 
 

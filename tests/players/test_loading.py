@@ -97,3 +97,14 @@ def test_a_wrong_name_gets_its_cause(tmp_path, monkeypatch, name, message):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(UserError, match=message):
         load_player(name)
+
+
+@pytest.mark.parametrize("padding", ["", "x" * 300_000], ids=["small", "large"])
+def test_a_model_of_an_earlier_width_gets_the_first_values(tmp_path, monkeypatch, padding):
+    monkeypatch.setattr("airhockey.players.model.MODEL_WIDTHS", (21, 22))
+    weights = chasing_weights()[:21]
+    player = load_player(write_model(tmp_path / "old.onnx", weights, padding=padding))
+    observations = np.float32(np.random.default_rng(0).normal(size=(8, 22)))
+    np.testing.assert_allclose(player.policy(observations), observations[:, :21] @ weights)
+    with pytest.raises(UserError, match="of 21 or 22 values"):
+        load_player(write_model(tmp_path / "foreign.onnx", weights[:20]))

@@ -74,6 +74,14 @@ def test_a_bad_model_leaves_the_old_one(copy, home, monkeypatch, capsys, model, 
     assert copy.model.read_bytes() == PROJECT.model.read_bytes()
 
 
+def test_a_model_of_another_width_than_the_prefabs_is_refused(copy, capsys):
+    prefab = copy.assets / "Prefabs" / "AirHockey.prefab"
+    prefab.write_bytes(prefab.read_bytes().replace(b"ObservationSize: 22", b"ObservationSize: 99"))
+    assert unity(copy, "model", "paper") == 2
+    assert "paper takes 22 observations" in capsys.readouterr().err
+    assert copy.model.read_bytes() == PROJECT.model.read_bytes()
+
+
 @on_linux
 @pytest.mark.parametrize(
     ("words", "complaint"),

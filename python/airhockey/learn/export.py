@@ -13,13 +13,12 @@ import onnx
 from onnx import helper, numpy_helper
 from torch import Tensor
 
-from airhockey.files import write_atomically
+from airhockey.files import MODEL_FORMAT, MODEL_FORMAT_KEY, write_atomically
 from airhockey.learn.networks import DEVIATION_FLOOR, LEAKY_SLOPE, Actor
 from airhockey.learn.normalizer import INPUT_LIMIT, Normalizer
 from airhockey.learn.policy import Policy
 from airhockey.learn.ppo import PPO
 
-FORMAT_METADATA = {"airhockey.format": "1"}
 # What ML-Agents' own exporter writes, and so what every Unity inference package reads.
 OPSET = 9
 IR_VERSION = 4
@@ -68,7 +67,7 @@ def onnx_bytes(
         outputs[clipped] = ["batch", learner.action_size]
 
     model = graph.model(sensors, outputs)
-    helper.set_model_props(model, {**(metadata or {}), **FORMAT_METADATA})
+    helper.set_model_props(model, {**(metadata or {}), MODEL_FORMAT_KEY: MODEL_FORMAT})
     return model.SerializeToString()
 
 

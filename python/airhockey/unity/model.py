@@ -8,6 +8,7 @@ from airhockey.evaluation.trials import evaluate
 from airhockey.files import write_atomically
 from airhockey.players import load_player
 from airhockey.players.loading import model_path
+from airhockey.players.model import model_width
 from airhockey.unity.project import Project
 
 CARD_FORMAT = 1
@@ -20,6 +21,13 @@ def install_model(project: Project, model: str) -> dict[str, Any]:
     player = load_player(model)
     if player.policy is None:
         raise UserError(f"{model} is not a trained model. Unity can only run an ONNX file.")
+    content = model_path(model).read_bytes()
+    width = model_width(content)
+    if others := project.observation_sizes - {width}:
+        raise UserError(
+            f"{model} takes {width} observations, but the prefab's agents give {max(others)}. "
+            "Unity needs a model that was trained with exactly as many."
+        )
     scores = evaluate(player, load_player("com"), POINTS, SEED, kinds=["points"])
     card = {
         "format": CARD_FORMAT,
@@ -29,6 +37,6 @@ def install_model(project: Project, model: str) -> dict[str, Any]:
         "points": POINTS,
         "won": scores.points.counts["won"],
     }
-    write_atomically(project.model, model_path(model).read_bytes())
+    write_atomically(project.model, content)
     write_atomically(project.model_card, (json.dumps(card, indent=2) + "\n").encode())
     return card

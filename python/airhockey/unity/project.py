@@ -1,5 +1,6 @@
 """Where the Unity project and its parts are."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -40,6 +41,12 @@ class Project:
     @property
     def model_card(self) -> Path:
         return self.model.with_suffix(".json")
+
+    @property
+    def observation_sizes(self) -> set[int]:
+        """Those of the prefab's agents."""
+        prefab = (self.assets / "Prefabs" / "AirHockey.prefab").read_bytes()
+        return set(map(int, re.findall(rb"VectorObservationSize: (\d+)", prefab)))
 
     @property
     def builds(self) -> Path:
