@@ -7,6 +7,7 @@ import signal
 from pathlib import Path
 
 import pytest
+import yaml
 from rich.console import Console
 
 from airhockey.cli import main
@@ -116,6 +117,22 @@ def test_the_flags_that_mlagents_records_are_not_obeyed_again(capsys):
     assert main(["train", str(RUN.configuration)]) == 2
     assert "already exists" in capsys.readouterr().err
     assert files_in(RUN.path) == before
+
+
+def test_a_run_that_mlagents_last_watched_resumes(capsys):
+    train_tiny("--run-id", "a")
+    record = yaml.safe_load(RUN.configuration.read_text())
+    record["behaviors"]["AirHockey"]["network_settings"]["deterministic"] = True
+    record["default_settings"] = {"network_settings": {"deterministic": True}}
+    record["checkpoint_settings"] = {"run_id": "a", "resume": True, "inference": True}
+    for path in RUN.configuration, Path("own.yaml"):
+        path.write_text(yaml.dump(record))
+    main(["check", str(RUN.configuration)])
+    assert "airhockey train: OK" in capsys.readouterr().out
+    assert main(["train", "--resume", "--run-id", "a", "--max-steps", "5120"]) == 0
+    assert load_checkpoint(RUN.checkpoint).step == 5120
+    assert main(["train", "own.yaml"]) == 2
+    assert "cannot learn without exploring" in capsys.readouterr().err
 
 
 def test_initialize_from_overrules_the_files_resume():

@@ -13,13 +13,13 @@ def run(args: argparse.Namespace) -> int:
     from airhockey.config.document import Document
     from airhockey.config.pitfalls import find_pitfalls
     from airhockey.config.shipped import find_config
-    from airhockey.config.training import TrainConfig
+    from airhockey.config.training import TrainConfig, training_data
     from airhockey.launching import require_mlagents
 
     document = Document.read(find_config(args.config))
     try:
         with document.placing_errors():
-            problems, notes = [], list(TrainConfig.from_data(document.data).notes)
+            problems, notes = [], list(TrainConfig.from_data(training_data(document)).notes)
     except UserError as error:
         problems, notes = [str(error)], []
     print_verdict("airhockey train", problems, notes)

@@ -77,10 +77,8 @@ def _overrides(args: argparse.Namespace) -> dict[str, Any]:
         "checkpoint_settings.results_dir": args.results_dir and str(args.results_dir),
         "checkpoint_settings.initialize_from": args.initialize_from,
     }
-    # These flags overrule all that the file says about how to start. So does a run's own record,
-    # where mlagents-learn leaves its --force: obeyed again, that would delete the run.
-    is_a_record = Path(args.config or "").name == "configuration.yaml"
-    if args.resume or args.force or args.initialize_from or is_a_record:
+    # These flags overrule all that the file says about how to start.
+    if args.resume or args.force or args.initialize_from:
         given["checkpoint_settings.resume"] = args.resume
         given["checkpoint_settings.load_model"] = False
         given["checkpoint_settings.force"] = args.force

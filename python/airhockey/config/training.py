@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,18 @@ from airhockey.learn.settings import PPOSettings
 from airhockey.spec import BEHAVIOR_NAME, OBSERVATION_SIZE
 
 HEADER = "# airhockey config, format 1. It runs under airhockey train and under mlagents-learn.\n"
+
+# mlagents-learn records its command line in a run's config. Obeyed again, its --force would delete
+# the run, and the flags for watching it would keep it from training.
+_RECORD_NAME = "configuration.yaml"
+_RECORDED_FLAGS = (
+    ("checkpoint_settings", "resume"),
+    ("checkpoint_settings", "load_model"),
+    ("checkpoint_settings", "force"),
+    ("checkpoint_settings", "inference"),
+    ("default_settings", "network_settings", "deterministic"),
+    ("behaviors", BEHAVIOR_NAME, "network_settings", "deterministic"),
+)
 
 
 class _Dumper(yaml.SafeDumper):
@@ -104,9 +117,24 @@ def load_config(
 def read_config_data(name_or_path: str | Path, overrides: Mapping[str, Any]) -> dict[str, Any]:
     """The same as plain data. The file's own errors are raised here, with their line."""
     document = Document.read(find_config(name_or_path))
+    data = training_data(document)
     with document.placing_errors():
-        TrainConfig.from_data(document.data)
-    return with_overrides(document.data, overrides)
+        TrainConfig.from_data(data)
+    return with_overrides(data, overrides)
+
+
+def training_data(document: Document) -> dict[str, Any]:
+    """What `airhockey train` obeys of a file."""
+    flags = _RECORDED_FLAGS if document.path.name == _RECORD_NAME else ()
+    return reduce(_without, flags, document.data)
+
+
+def _without(block: Any, keys: tuple[str, ...]) -> Any:
+    if not isinstance(block, Mapping) or keys[0] not in block:
+        return block
+    if keys[1:]:
+        return {**block, keys[0]: _without(block[keys[0]], keys[1:])}
+    return {key: value for key, value in block.items() if key != keys[0]}
 
 
 def with_overrides(data: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
