@@ -1,5 +1,6 @@
 """Writing files so that a crash or a full disk never leaves half of one."""
 
+import errno
 import os
 import time
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from typing import BinaryIO
 MODEL_FORMAT_KEY, MODEL_FORMAT = "airhockey.format", "1"
 
 _TRIES, _PAUSE_SECONDS = 50, 0.1
+_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -30,6 +32,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         _move(partial, path)
+    except OSError as error:
+        # A failed write names no file. Other errors may be the caller's own.
+        if error.errno in _NO_ROOM and error.filename in (None, str(partial)):
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise
     finally:
         partial.unlink(missing_ok=True)
 

@@ -1,5 +1,6 @@
 """`airhockey eval`."""
 
+import errno
 import json
 import os
 import subprocess
@@ -126,3 +127,13 @@ def test_a_tilde_that_no_shell_expanded_is_the_home_folder(airhockey, tmp_path, 
     airhockey("report ~/trials.jsonl --out=~/page.html")
     assert {"trials.jsonl", "trial.gif", "page.html"} <= {path.name for path in home.iterdir()}
     assert list(tmp_path.iterdir()) == [home]
+
+
+def test_a_full_disk_is_reported_with_the_file(airhockey, monkeypatch):
+    def fsync(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    line = "eval com --trials 1 --set episode_decisions=2 --save t.jsonl"
+    assert "No space left on device: 't.jsonl'" in airhockey(line, fails=True)
+    assert not list(Path().iterdir())

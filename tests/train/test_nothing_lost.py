@@ -78,20 +78,35 @@ def test_only_a_deliberate_second_ctrl_c_stops_at_once(monkeypatch):
             signal.raise_signal(signal.SIGINT)
 
 
-@pytest.mark.parametrize("files_that_fit", range(7, 11))  # Each file of the second checkpoint.
-def test_a_full_disk_keeps_the_last_checkpoint(monkeypatch, capsys, files_that_fit):
+def filling_up(files_that_fit):
     written = count()
 
     def fsync(descriptor):
         if next(written) >= files_that_fit:
             raise OSError(errno.ENOSPC, "No space left on device")
 
+    return fsync
+
+
+@pytest.mark.parametrize("files_that_fit", range(7, 11))  # Each file of the second checkpoint.
+def test_a_full_disk_keeps_the_last_checkpoint(monkeypatch, capsys, files_that_fit):
     with monkeypatch.context() as patch:
-        patch.setattr(os, "fsync", fsync)
+        patch.setattr(os, "fsync", filling_up(files_that_fit))
         assert train_tiny("--run-id", "a", "--max-steps", 6144) == 2
     assert "No space left on device. Any checkpoint there is whole" in capsys.readouterr().err
     assert whole_checkpoint().step == (2048 if files_that_fit == 7 else 4096)
     assert train_tiny("--run-id", "a", "--resume", "--max-steps", 6144) == 0
+
+
+@pytest.mark.parametrize("files_that_fit", [0, 1])
+def test_a_run_that_saved_nothing_is_not_told_to_resume(monkeypatch, capsys, files_that_fit):
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", filling_up(files_that_fit))
+        assert train_tiny("--run-id", "a") == 2
+    message = capsys.readouterr().err
+    assert "--run-id a --force" in message
+    assert "--resume" not in message
+    assert train_tiny("--run-id", "a", "--force") == 0
 
 
 @pytest.mark.parametrize("fault", ["rewards", "weights"])

@@ -61,10 +61,12 @@ def train(
             kept = f"The checkpoint and model in {folder.path} are those of step {saver.step:,}."
             raise DivergedError(f"{error} {kept}") from None
         except OSError as error:
-            raise UserError(
-                f"cannot write to {folder.path}: {error.strerror}. Any checkpoint there is whole, "
-                "and --resume continues from it."
-            ) from None
+            advice = (
+                "Any checkpoint there is whole, and --resume continues from it."
+                if folder.checkpoint.is_file()
+                else f"It has no checkpoint. Start again with --run-id {folder.path.name} --force."
+            )
+            raise UserError(f"cannot write to {folder.path}: {error.strerror}. {advice}") from None
     return Result(folder, trainer.config.seed, trainer.step, trainer.seconds, scores, stop.signal)
 
 
