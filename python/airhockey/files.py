@@ -1,4 +1,4 @@
-"""Writing files so that a crash or a full disk never leaves half of one."""
+"""Users' paths, and writing files so that a crash or a full disk never leaves half of one."""
 
 import errno
 import os
@@ -13,6 +13,13 @@ MODEL_FORMAT_KEY, MODEL_FORMAT = "airhockey.format", "1"
 
 _TRIES, _PAUSE_SECONDS = 50, 0.1
 _NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
+
+
+def user_path(text: str | Path) -> Path:
+    """Expand ~. It stays in configs, in `--out=~/page.html`, and in every shell of Windows."""
+    with suppress(RuntimeError):  # A file's own name may start with ~.
+        return Path(text).expanduser()
+    return Path(text)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -172,3 +172,11 @@ def test_behaviours_that_it_cannot_train_are_refused(sensors, actions, named, tm
 def test_training_without_exploration_is_refused(tmp_path):
     with pytest.raises(UserError, match="--inference"):
         Table(tmp_path, network_settings=NetworkSettings(deterministic=True))
+
+
+def test_a_tilde_in_init_path_is_the_home_folder(tmp_path, monkeypatch):
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(tmp_path))
+    first = Table(tmp_path / "first")
+    second = Table(tmp_path / "second", init_path="~/first/Toy/checkpoint.pt")
+    assert second.folder.model.read_bytes() == first.folder.model.read_bytes()

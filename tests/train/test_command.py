@@ -175,3 +175,13 @@ def test_refusals_name_their_cause_and_change_nothing(capsys):
 def test_bad_options_are_refused(options):
     with pytest.raises(SystemExit, match="2"):
         train_tiny(*options)
+
+
+def test_a_tilde_in_the_config_and_its_init_path_is_the_home_folder(tmp_path, monkeypatch):
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(tmp_path))
+    train_tiny("--run-id", "a")
+    config = tiny_config({"init_path": f"~/{RUN.checkpoint.as_posix()}", "max_steps": 1024})
+    Path("tuned.yaml").write_text(config.to_yaml())
+    assert main(["train", "~/tuned.yaml"]) == 0
+    assert main(["train", "~/tuned.yaml", "--initialize-from", "absent"]) == 0

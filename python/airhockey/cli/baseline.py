@@ -6,8 +6,9 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from airhockey.cli.options import add_json, add_results_dir, add_seed, user_path, whole_number
+from airhockey.cli.options import add_json, add_results_dir, add_seed, whole_number
 from airhockey.errors import UserError
+from airhockey.files import user_path
 
 if TYPE_CHECKING:
     from airhockey.baselines.run import Model, Training

@@ -2,10 +2,10 @@
 
 import argparse
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 from airhockey.errors import UserError
+from airhockey.files import user_path
 
 MAX_SEED = 2**31 - 1
 
@@ -30,13 +30,6 @@ def seconds(text: str) -> float:
     if not 0 < value < 1e9:
         raise argparse.ArgumentTypeError(f"expected a positive number of seconds, got {text}")
     return value
-
-
-def user_path(text: str) -> Path:
-    """An argparse type. Shells leave the ~ of `--out=~/page.html`, and Windows' leave every one."""
-    with suppress(RuntimeError):  # A file's own name may start with ~.
-        return Path(text).expanduser()
-    return Path(text)
 
 
 def require_suffix(path: Path, suffix: str, option: str) -> None:

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from airhockey.cli.advice import command_line
-from airhockey.cli.options import require_suffix, user_path, whole_number
+from airhockey.cli.options import require_suffix, whole_number
 from airhockey.errors import UserError
+from airhockey.files import user_path
 
 if TYPE_CHECKING:
     from airhockey.evaluation.records import Record

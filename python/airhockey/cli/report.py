@@ -3,8 +3,9 @@
 import argparse
 from pathlib import Path
 
-from airhockey.cli.options import require_suffix, user_path, whole_number
+from airhockey.cli.options import require_suffix, whole_number
 from airhockey.cli.trials import MAX_TRIALS, add_trial_seed, with_progress
+from airhockey.files import user_path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,9 +4,10 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from airhockey.cli.options import require_suffix, user_path, whole_number
+from airhockey.cli.options import require_suffix, whole_number
 from airhockey.cli.serving import add_server_options, run_server
 from airhockey.errors import UserError
+from airhockey.files import user_path
 from airhockey.settings import MAX_EVALUATION_SEED
 
 if TYPE_CHECKING:

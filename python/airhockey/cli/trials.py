@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from airhockey.cli.options import add_json, require_suffix, user_path, whole_number
+from airhockey.cli.options import add_json, require_suffix, whole_number
 from airhockey.errors import UserError
+from airhockey.files import user_path
 from airhockey.settings import MAX_EVALUATION_SEED
 
 if TYPE_CHECKING:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from airhockey.errors import UserError, suggest
+from airhockey.files import user_path
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 _IN_WHEEL = _PACKAGE / "trainer_configs"
@@ -15,7 +16,7 @@ def shipped_names() -> list[str]:
 
 def find_config(name_or_path: str | Path) -> Path:
     """An existing file wins over a shipped one, which may be named `paper` or `paper.yaml`."""
-    path = Path(name_or_path)
+    path = user_path(name_or_path)
     if path.exists() and not path.is_dir():
         return path
     if path.parent != Path():

@@ -17,7 +17,7 @@ from airhockey.config.memory import check_memory
 from airhockey.config.pitfalls import find_pitfalls
 from airhockey.config.section import ConfigError, under
 from airhockey.errors import UserError
-from airhockey.files import write_atomically
+from airhockey.files import user_path, write_atomically
 from airhockey.launching import is_free
 from airhockey.learn.checkpoint import load_checkpoint
 from airhockey.learn.ppo import PPO
@@ -93,8 +93,8 @@ def _check_behavior(options: RunOptions, behavior: TrainerSettings, folder: RunF
     check_memory(settings, 1, pool, folder.behavior_name)
     resuming = options.checkpoint_settings.resume
     source = folder.checkpoint if resuming else behavior.init_path
-    if source and Path(source).is_file():
-        checkpoint = load_checkpoint(Path(source))
+    if source and user_path(source).is_file():
+        checkpoint = load_checkpoint(user_path(source))
         checkpoint.initialize(PPO(settings, checkpoint.observation_size, checkpoint.action_size))
 
 

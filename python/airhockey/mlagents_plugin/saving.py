@@ -2,14 +2,13 @@
 
 import json
 import time
-from pathlib import Path
 
 from mlagents.trainers.settings import TrainerSettings
 from mlagents.trainers.training_status import GlobalTrainingStatus, StatusMetaData, StatusType
 from mlagents_envs.logging_util import get_logger
 
 from airhockey.errors import UserError
-from airhockey.files import write_atomically
+from airhockey.files import user_path, write_atomically
 from airhockey.learn.checkpoint import load_checkpoint
 from airhockey.learn.ppo import PPO
 from airhockey.runs import RunFolder
@@ -29,7 +28,7 @@ def restore(learner: PPO, folder: RunFolder, resume: bool, init_path: str | None
         log.warning(f"{folder.path} stopped before its first checkpoint, so it starts at step 0.")
     if init_path is None:
         return None
-    source = Path(init_path)
+    source = user_path(init_path)
     if source.is_dir():
         source = RunFolder(source, folder.behavior_name).checkpoint
     load_checkpoint(source).initialize(learner)

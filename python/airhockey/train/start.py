@@ -7,6 +7,7 @@ from pathlib import Path
 
 from airhockey.config.training import TrainConfig
 from airhockey.errors import UserError
+from airhockey.files import user_path
 from airhockey.learn.checkpoint import load_checkpoint
 from airhockey.runs import RunFolder
 from airhockey.train.trainer import Trainer
@@ -16,7 +17,7 @@ from airhockey.train.trainer import Trainer
 def started(config: TrainConfig, name: str) -> Iterator[tuple[Trainer, RunFolder]]:
     """Hold the run's folder. All that can be refused is refused before any file is changed."""
     wish = config.checkpoint_settings
-    results_dir = Path(wish.results_dir).expanduser()
+    results_dir = user_path(wish.results_dir)
     if wish.resume or wish.load_model:
         folder = RunFolder.to_resume(results_dir, wish.run_id, name)
         with folder.held():
@@ -57,8 +58,8 @@ def _initial_checkpoint(config: TrainConfig, results_dir: Path) -> Path | None:
     """As in ML-Agents, an `init_path` with no folder names a file of the `initialize_from` run."""
     run_id, init_path = config.checkpoint_settings.initialize_from, config.behavior.init_path
     if run_id is None:
-        return Path(init_path) if init_path else None
+        return user_path(init_path) if init_path else None
     source = RunFolder.named(results_dir, run_id)
     if init_path and Path(init_path).name != init_path:
-        return Path(init_path)
+        return user_path(init_path)
     return source.behavior / init_path if init_path else source.checkpoint
