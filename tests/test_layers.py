@@ -49,3 +49,7 @@ def test_the_learner_knows_nothing_of_hockey_or_ml_agents():
     modules = imports_by_part()["learn"]
     assert parts_used(modules) <= {"learn", "errors", "files", "compiling"}
     assert not [module for module in modules if module.startswith("mlagents")]
+
+
+def test_the_baselines_need_nothing_of_the_hockey_trainer():
+    assert "train" not in parts_used(imports_by_part()["baselines"])

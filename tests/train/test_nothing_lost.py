@@ -14,8 +14,8 @@ from airhockey.learn.checkpoint import load_checkpoint
 from airhockey.learn.ppo import PPO
 from airhockey.players import load_player
 from airhockey.runs import RunFolder
+from airhockey.signals import stop_requests
 from airhockey.train.board import Board
-from airhockey.train.signals import stop_requests
 from tests.train.runs import TINY, launched, scalars, train_tiny, wait_for
 
 RUN = RunFolder(Path("results/a"))
@@ -68,12 +68,12 @@ def test_a_signal_saves_exports_and_exits(number):
 
 
 def test_only_a_deliberate_second_ctrl_c_stops_at_once(monkeypatch):
-    monkeypatch.setattr("airhockey.train.signals._ECHO_SECONDS", 1e9)
+    monkeypatch.setattr("airhockey.signals._ECHO_SECONDS", 1e9)
     with stop_requests() as stop:
         signal.raise_signal(signal.SIGINT)
         signal.raise_signal(signal.SIGINT)
         assert stop.signal == signal.SIGINT
-        monkeypatch.setattr("airhockey.train.signals._ECHO_SECONDS", -1)
+        monkeypatch.setattr("airhockey.signals._ECHO_SECONDS", -1)
         with pytest.raises(KeyboardInterrupt):
             signal.raise_signal(signal.SIGINT)
 

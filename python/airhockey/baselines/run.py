@@ -17,7 +17,7 @@ from rich.progress import Progress
 from airhockey.baselines.tasks import SCORED_EPISODES, Act, score
 from airhockey.files import write_atomically
 from airhockey.runs import RunFolder
-from airhockey.train.signals import StopRequest
+from airhockey.signals import StopRequest
 
 PROGRESS_LINES = 10
 

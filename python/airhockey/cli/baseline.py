@@ -72,7 +72,7 @@ def run(args: argparse.Namespace) -> int:
     from rich.console import Console
 
     from airhockey.baselines.run import evaluate, train
-    from airhockey.train.signals import stop_requests
+    from airhockey.signals import stop_requests
 
     signal = 0
     if args.evaluate:

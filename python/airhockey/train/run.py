@@ -10,11 +10,11 @@ from airhockey.evaluation import Scores
 from airhockey.files import write_atomically
 from airhockey.learn.ppo import DivergedError
 from airhockey.runs import RunFolder
+from airhockey.signals import stop_requests
 from airhockey.train.board import Board
 from airhockey.train.display import Display
 from airhockey.train.monitor import Monitor
 from airhockey.train.saving import Saver
-from airhockey.train.signals import stop_requests
 from airhockey.train.start import started
 from airhockey.train.trainer import Trainer
 
