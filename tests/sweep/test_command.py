@@ -112,6 +112,38 @@ def test_two_workers_share_a_study_in_postgresql(postgres):
     assert not any(b"s3cr" in content for content in files_in(Path()).values())
 
 
+@pytest.mark.parametrize("marked", [True, False], ids=["marked", "older"])
+@pytest.mark.parametrize("local_first", [True, False], ids=["local", "shared"])
+def test_a_folder_keeps_to_its_own_study(
+    postgres, score_is_the_learning_rate, monkeypatch, capsys, local_first, marked
+):
+    folder = Path("results", f"own-{local_first}-{marked}")
+    sweep = [*QUICK, "--run-id", folder.name, "--trials", "1"]
+    shared = ["--storage", f"postgresql://arm:s3cr%40t%2Fpw@{postgres}/postgres"]
+    first, second = ([], shared) if local_first else (shared, [])
+    assert main([*sweep, *first]) == 0
+    if not marked:
+        (folder / ".study-id").unlink(missing_ok=True)
+
+    def results():
+        return {path: data for path, data in files_in(folder).items() if path.suffix != ".lock"}
+
+    before = results()
+    assert main([*sweep, *second]) == 2
+    assert "--run-id" in capsys.readouterr().err
+    # The refusal left no study behind, and one that is under way elsewhere is refused too.
+    assert main([*sweep, *second, "--seed", "2", "--results-dir", "elsewhere"]) == 0
+    assert main([*sweep, *second, "--seed", "2"]) == 2
+    assert results() == before
+
+    if not local_first:  # Another URL for the same database.
+        monkeypatch.setenv("PGPASSWORD", "s3cr@t/pw")
+        first = ["--storage", f"postgres://arm@{postgres}/postgres"]
+    assert main([*sweep, *first, "--trials", "2"]) == 0
+    assert len(rows(folder)) == 2
+    assert not any(b"s3cr" in content for content in files_in(Path()).values())
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [

@@ -12,15 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from airhockey.cli.advice import command_line
-from airhockey.cli.options import (
-    add_json,
-    add_results_dir,
-    add_seed,
-    seconds,
-    user_path,
-    whole_number,
-)
+from airhockey.cli.options import add_json, add_results_dir, add_seed, seconds, whole_number
 from airhockey.errors import UserError, how_to_add
+from airhockey.files import user_path
 
 if TYPE_CHECKING:
     from optuna import Study
@@ -77,7 +71,7 @@ def run(args: argparse.Namespace) -> None:
         say(_trial_line(trial))
         say(_standing(study, args.trials))
 
-    with opened_study(url, search.folder.name, search.definition()) as study:
+    with opened_study(url, search.folder, search.definition()) as study:
         say(f"Sweeping in {search.folder}. The same command resumes it.")
         say(_standing(study, args.trials))
         search.run(study, args.trials, after_trial)

@@ -1,5 +1,8 @@
 """The database that holds a study. A URL may hold a password, so none is printed or saved."""
 
+import csv
+import json
+import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,13 +12,19 @@ import optuna
 import sqlalchemy
 import yaml
 from filelock import FileLock
+from optuna.trial import FrozenTrial
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from airhockey.config.training import TrainConfig
 from airhockey.errors import UserError
+from airhockey.files import write_atomically
+from airhockey.sweep.results import TABLE
+from airhockey.sweep.search import finished_trials
 
 FORMAT = 1
 _DEFINITION = "airhockey.sweep"
+# A study and its folders share a random id. A URL would not do: one database has many.
+_ID, _ID_FILE = "airhockey.id", ".study-id"
 # A killed worker's trial is marked as failed after two of these have been missed.
 _HEARTBEAT_SECONDS = 60
 _SETUP_LOCK = int.from_bytes(b"hockey", "big")
@@ -40,23 +49,33 @@ def database_url(text: str | None, folder: Path) -> sqlalchemy.URL:
 
 @contextmanager
 def opened_study(
-    url: sqlalchemy.URL, name: str, definition: Mapping[str, Any]
+    url: sqlalchemy.URL, folder: Path, definition: Mapping[str, Any]
 ) -> Iterator[optuna.Study]:
-    """Create the study or join it, if it was begun with the same `definition`."""
+    """Create the folder's study or join it, if it was begun with the same `definition`."""
     definition = {"format": FORMAT, **definition}
     try:
-        with _alone(url):
+        with FileLock(folder / f"{_ID_FILE}.lock"), _alone(url):
+            if url.drivername == "sqlite" and not Path(str(url.database)).exists():
+                _check_owner(folder, None)  # Connecting would create the file.
             storage = optuna.storages.RDBStorage(
                 url.render_as_string(hide_password=False),
                 engine_kwargs={"poolclass": sqlalchemy.NullPool},
                 heartbeat_interval=_HEARTBEAT_SECONDS,
             )
-            study = optuna.create_study(
-                storage=storage, study_name=name, direction="maximize", load_if_exists=True
-            )
+            if folder.name in optuna.get_all_study_names(storage):
+                study = optuna.load_study(storage=storage, study_name=folder.name)
+                _check_owner(folder, study)
+            else:
+                _check_owner(folder, None)
+                study = optuna.create_study(
+                    storage=storage, study_name=folder.name, direction="maximize"
+                )
             if _DEFINITION not in study.user_attrs and not study.trials:
                 study.set_user_attr(_DEFINITION, definition)
-        _check_definition(study, definition)
+            _check_definition(study, definition)
+            if _ID not in study.user_attrs:
+                study.set_user_attr(_ID, uuid.uuid4().hex)
+            write_atomically(folder / _ID_FILE, study.user_attrs[_ID].encode())
         yield study
     except (SQLAlchemyError, optuna.exceptions.StorageInternalError) as error:
         cause = error if isinstance(error, SQLAlchemyError) else error.__cause__
@@ -74,6 +93,36 @@ def _alone(url: sqlalchemy.URL) -> Iterator[None]:
         with sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool).begin() as connection:
             connection.execute(sqlalchemy.text(f"SELECT pg_advisory_xact_lock({_SETUP_LOCK})"))
             yield
+
+
+def _check_owner(folder: Path, study: optuna.Study | None) -> None:
+    """Refuse to write over another study's results. `study` is None if it is yet to be created."""
+    if (folder / _ID_FILE).exists():
+        owns = study is not None and study.user_attrs.get(_ID) == (folder / _ID_FILE).read_text()
+    else:
+        owns = _has_listed_trials(folder / TABLE, study)
+    if not owns:
+        raise UserError(
+            f"{folder} holds the results of a study in another database, which this sweep would "
+            "replace. Repeat that sweep's command, or choose another --run-id."
+        )
+
+
+def _has_listed_trials(table: Path, study: optuna.Study | None) -> bool:
+    """A folder with no id belongs to the study that has every trial in its table."""
+    if not table.exists():
+        return True
+    known = {str(trial.number): _cells(trial) for trial in finished_trials(study)} if study else {}
+    with table.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        return all(
+            row.get("trial") in known and known[row["trial"]].items() <= row.items()
+            for row in csv.DictReader(file)
+        )
+
+
+def _cells(trial: FrozenTrial) -> dict[str, str]:
+    values = {key: json.dumps(value) for key, value in trial.user_attrs.get("values", {}).items()}
+    return {"score": "" if trial.value is None else str(trial.value), **values}
 
 
 def _check_definition(study: optuna.Study, definition: Mapping[str, Any]) -> None:
