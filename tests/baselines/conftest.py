@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from airhockey.baselines.run import one_thread
 from airhockey.cli import main
+from airhockey.learn.threads import one_thread
 
 
 @pytest.fixture(autouse=True)

@@ -4,18 +4,17 @@ import json
 import math
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
-import torch
 from rich.console import Console
 from rich.progress import Progress
 
 from airhockey.baselines.tasks import SCORED_EPISODES, Act, score
 from airhockey.files import write_atomically
+from airhockey.learn.threads import one_thread
 from airhockey.runs import RunFolder
 from airhockey.signals import StopRequest
 
@@ -101,17 +100,6 @@ def evaluate(model: Model, seed: int, episodes: int = SCORED_EPISODES) -> dict[s
         "seconds": model.seconds,
         "model": str(model.path),
     }
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """These networks are too small to gain from more, and results then ignore the core count."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
 
 
 def _learn(training: Training, console: Console, stop: StopRequest) -> None:

@@ -17,6 +17,8 @@ MEAN_DECAY, SQUARE_DECAY, ADAM_EPSILON = 0.9, 0.999, 1e-8
 NEWTON_SCHULZ, NEWTON_SCHULZ_STEPS = (3.4445, -4.7750, 2.0315), 5
 # The root mean square of a typical Adam step. Muon's is scaled to it, to share the learning rate.
 ADAM_STEP_SIZE = 0.2
+# Up to this width, a product in bfloat16 costs more to start than it saves.
+NARROW = 64
 
 
 def working_dtype(precision: str, device: torch.device) -> torch.dtype:
@@ -76,7 +78,8 @@ class Optimizer:
         torch.div(self._mean, spread, out=self._direction)
         for shape, group in self._muon.items():
             means, directions = zip(*group, strict=True)
-            steps = orthogonalize(torch.stack(means), self._working_weights.dtype)
+            dtype = self._working_weights.dtype if min(shape) > NARROW else torch.float32
+            steps = orthogonalize(torch.stack(means), dtype)
             for direction, step in zip(directions, steps, strict=True):
                 direction.copy_(step).mul_(ADAM_STEP_SIZE * math.sqrt(max(shape)) / scale)
         self._weights.sub_(self._direction, alpha=learning_rate * scale)

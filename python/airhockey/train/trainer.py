@@ -16,6 +16,7 @@ from airhockey.learn.checkpoint import Checkpoint
 from airhockey.learn.export import onnx_bytes
 from airhockey.learn.ppo import PPO, DivergedError
 from airhockey.learn.rollout import collect
+from airhockey.learn.threads import threads_for
 from airhockey.players import Player, load_player, model_player
 from airhockey.sim.game import Game
 from airhockey.sim.statistics import episode_statistics
@@ -65,7 +66,8 @@ class Trainer:
             self._clock_progress = 0.0
         start_time, start_progress = time.perf_counter(), self.progress
         while self.progress < 1:
-            statistics = self._play_and_learn()
+            with threads_for(self.config.ppo):
+                statistics = self._play_and_learn()
             self.seconds = time.perf_counter() - start_time
             if max_seconds is not None:
                 time_left = max(0.0, 1 - self.seconds / max_seconds)
