@@ -148,6 +148,16 @@ def test_torchs_global_generator_and_default_device_play_no_part():
     assert same_weights(usual, elsewhere)
 
 
+def test_drifting_observations_do_not_look_like_a_change_of_policy():
+    env = Echo()
+    learner = new_learner(env, learning_rate=0)
+    learner.load_weights(trained(env, 10).model.state_dict())
+    for _ in range(2):
+        env.observations = env.observations + 3
+        statistics = learner.update(collect(env, learner.policy, 8), 0)
+        assert statistics["Policy/Approximate KL"] == pytest.approx(0, abs=1e-6)
+
+
 def test_a_rollout_and_its_trajectories_give_the_same_update():
     env = Patience()
     by_rollout, by_trajectories = (new_learner(env, batch_size=256) for _ in range(2))

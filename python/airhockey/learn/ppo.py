@@ -100,11 +100,18 @@ class PPO:
         self._buffer = None
 
     def _prepare(self, experience: Experience) -> tuple[Samples, dict[str, float]]:
-        """Bring the running statistics up to date, then value and score every new step."""
-        self.model.normalizer.observe(experience.observations)
+        """Value and score every new step, and bring the running statistics up to date."""
+        # Steps are learned from as the policy saw them. Under newer statistics, it would seem to
+        # have moved before the update began, and learning would take up to twice the steps.
+        # The exception is an untrained policy, which does much the same whatever it sees.
+        normalizer = self.model.normalizer
+        if untrained := int(self.model.returns.count) == 0:
+            normalizer.observe(experience.observations)
         inputs = self._inputs(experience.observations)
         values = self._values(inputs).reshape(experience.rewards.shape)
         final_values = self.values(experience.final_observations)
+        if not untrained:
+            normalizer.observe(experience.observations)
         advantages = experience.advantages(
             values, final_values, self.settings.gamma, self.settings.lambd
         )
