@@ -72,10 +72,12 @@ def step_on_random_gradients(learner, seed, size=1.0):
     return gradients
 
 
-def test_adam_and_clipping_equal_torchs():
-    learner = new_learner(Echo(), max_grad_norm=2.0)
-    reference = list(deepcopy(learner.model.networks).parameters())
-    adam = torch.optim.Adam(reference, lr=0.01)
+@pytest.mark.parametrize("decay", [0, 0.5])
+def test_adam_decay_and_clipping_equal_torchs(decay):
+    learner = new_learner(Echo(), max_grad_norm=2.0, weight_decay=decay)
+    deviation, *layers = reference = list(deepcopy(learner.model.networks).parameters())
+    groups = [{"params": [deviation], "weight_decay": 0}, {"params": layers}]
+    adam = torch.optim.AdamW(groups, lr=0.01, weight_decay=decay)
     for seed, size in enumerate([1e-8, 0.01, 5.0, 0.1, 1.0]):
         gradients = step_on_random_gradients(learner, seed, size)
         for parameter, gradient in zip(reference, gradients, strict=True):
@@ -95,8 +97,11 @@ def test_orthogonalizing_keeps_the_singular_vectors_and_levels_their_values(shap
     torch.testing.assert_close(values, torch.eye(min(shape)), atol=0.35, rtol=0)
 
 
-def test_muon_changes_the_steps_of_hidden_matrices_alone():
-    adam, muon = (new_learner(Echo(), optimizer=name) for name in ("adam", "muon"))
+@pytest.mark.parametrize("boost", [1, 3])
+def test_muon_changes_the_steps_of_hidden_matrices_alone(boost):
+    adam, muon = (
+        new_learner(Echo(), optimizer=name, muon_boost=boost) for name in ("adam", "muon")
+    )
     before = deepcopy(muon.model.networks.state_dict())
     for learner in (adam, muon):
         step_on_random_gradients(learner, seed=0)
@@ -105,4 +110,4 @@ def test_muon_changes_the_steps_of_hidden_matrices_alone():
     assert different == ["actor.perceptron.layers.0.weight", "critic.layers.0.weight"]
     for name in different:
         size = (by_muon[name] - before[name]).square().mean().sqrt()
-        assert float(size) == pytest.approx(0.01 * ADAM_STEP_SIZE, rel=0.3)
+        assert float(size) == pytest.approx(0.01 * boost * ADAM_STEP_SIZE, rel=0.3)

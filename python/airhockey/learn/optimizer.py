@@ -17,6 +17,8 @@ MEAN_DECAY, SQUARE_DECAY, ADAM_EPSILON = 0.9, 0.999, 1e-8
 NEWTON_SCHULZ, NEWTON_SCHULZ_STEPS = (3.4445, -4.7750, 2.0315), 5
 # The root mean square of a typical Adam step. Muon's is scaled to it, to share the learning rate.
 ADAM_STEP_SIZE = 0.2
+# Long steps find good features soon, and then keep the policy from settling.
+BOOST_HALF_LIFE = 400  # steps of the optimiser
 # Up to this width, a product in bfloat16 costs more to start than it saves.
 NARROW = 64
 
@@ -49,8 +51,11 @@ class Optimizer:
         for parameter, part in _parts(self.working, self._working_gradient):
             parameter.grad = part
         self._max_grad_norm = settings.max_grad_norm
+        self._muon_boost = settings.muon_boost
         self._steps = 0
         self._mean, self._square, self._direction = self._weights.new_zeros(3, len(self._weights))
+        self._decay = torch.full_like(self._weights, settings.weight_decay)
+        dict(_parts(master, self._decay))[master.actor.deviation_offset].zero_()
         matrices = set(master.hidden_weights() if settings.optimizer == "muon" else [])
         pairs = zip(_parts(master, self._mean), _parts(master, self._direction), strict=True)
         # Matrices of one shape are orthogonalised together: small ones cost little but the calls.
@@ -76,12 +81,15 @@ class Optimizer:
         scale = unbias / (1 - MEAN_DECAY**self._steps)
         spread = torch.sqrt(self._square, out=self._direction).add_(ADAM_EPSILON * unbias)
         torch.div(self._mean, spread, out=self._direction)
+        boost = 1 + (self._muon_boost - 1) * 0.5 ** (self._steps / BOOST_HALF_LIFE)
+        muon_size = ADAM_STEP_SIZE * boost / scale
         for shape, group in self._muon.items():
             means, directions = zip(*group, strict=True)
             dtype = self._working_weights.dtype if min(shape) > NARROW else torch.float32
             steps = orthogonalize(torch.stack(means), dtype)
             for direction, step in zip(directions, steps, strict=True):
-                direction.copy_(step).mul_(ADAM_STEP_SIZE * math.sqrt(max(shape)) / scale)
+                direction.copy_(step).mul_(muon_size * math.sqrt(max(shape)))
+        self._weights.addcmul_(self._weights, self._decay, value=-learning_rate)
         self._weights.sub_(self._direction, alpha=learning_rate * scale)
         self.refresh_working_copy()
 

@@ -56,6 +56,12 @@ class PPOSettings:
     learning_rate_schedule: Literal["constant", "linear"] = option(
         "linear", "Linear ends at 1e-10."
     )
+    muon_boost: float = option(
+        1.0, "Muon's first steps are this many times their usual length.", 1, 100
+    )
+    weight_decay: float = option(
+        0.0, "Share of the layers' weights that each step removes, per unit of learning rate.", 0, 1
+    )
     max_grad_norm: float = option(1.0, "Longer gradients are shortened to this.", 1e-6, 1e9)
     precision: Literal["auto", "float32", "bfloat16"] = option(
         "auto", "Of the network passes. Auto is bfloat16 where the processor has it."
