@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from airhockey.bench.figure import Figure
+from airhockey.bench.figure import Figure, percent
 from airhockey.evaluation import evaluate
 from airhockey.players import Player, load_player
 
@@ -21,10 +21,6 @@ def run(quick: bool) -> list[Figure]:
     trials, games = (20, 1) if quick else (2000, 200)
     champion = load_player("champion")
     return [*_trials(champion, trials), *_games(champion, games)]
-
-
-def percent(what: str, rate: float | None, target: str = "") -> Figure:
-    return Figure(what, 100 * (rate or 0.0), "%", target)
 
 
 def _trials(champion: Player, trials: int) -> Iterator[Figure]:

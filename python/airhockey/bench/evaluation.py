@@ -1,7 +1,6 @@
 """The results table's time, and how eval, tournament, report and replay grow with their input."""
 
 import subprocess
-import sys
 import time
 from collections import deque
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from airhockey.bench.figure import Figure
+from airhockey.bench.scripts import AIRHOCKEY
 from airhockey.evaluation.animation import write_gif
 from airhockey.evaluation.matches import Schedule
 from airhockey.evaluation.ratings import rate
@@ -21,8 +21,6 @@ from airhockey.evaluation.trials import TRIAL_KINDS, evaluate, play_series
 from airhockey.players import load_player
 from airhockey.report.writing import write_report
 
-_COMMAND = [sys.executable, "-c", "import sys, airhockey.cli; sys.exit(airhockey.cli.main())"]
-
 
 def run(quick: bool) -> list[Figure]:
     with TemporaryDirectory() as folder:
@@ -30,7 +28,7 @@ def run(quick: bool) -> list[Figure]:
     # This goes second, as the target is for compiled code that is already cached.
     options = ["--trials", "2"] if quick else []
     command = partial(
-        subprocess.run, [*_COMMAND, "eval", *options], check=True, capture_output=True
+        subprocess.run, [AIRHOCKEY, "eval", *options], check=True, capture_output=True
     )
     seconds = median(_seconds(command) for _ in range(1 if quick else 3))
     what = " ".join(["airhockey eval", *options])

@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sysconfig
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -11,10 +10,10 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from airhockey.bench.figure import Figure
+from airhockey.bench.figure import Figure, percentage
+from airhockey.bench.scripts import AIRHOCKEY
 from airhockey.errors import UserError
 
-COMMAND = Path(sysconfig.get_path("scripts")) / "airhockey"
 SEEDS = (1, 2, 3)
 # Each measure's unit and target.
 MEASURES = {
@@ -22,6 +21,7 @@ MEASURES = {
     "peak memory": ("GB", "under 2"),
     "points won": ("%", "at least 85"),
     "defence held": ("%", "at least 99"),
+    "attacks scored": ("%", ""),
 }
 
 
@@ -41,7 +41,7 @@ def _train(*arguments: str) -> dict[str, float]:
         output, log = Path(folder) / "output.json", Path(folder) / "log.txt"
         with output.open("wb") as stdout, log.open("wb") as stderr:
             start = time.perf_counter()
-            command = [str(COMMAND), "train", "--json", *arguments]
+            command = [AIRHOCKEY, "train", "--json", *arguments]
             process = subprocess.Popen(command, cwd=folder, stdout=stdout, stderr=stderr)
             memory = _peak_memory(process)
             seconds = time.perf_counter() - start
@@ -49,7 +49,8 @@ def _train(*arguments: str) -> dict[str, float]:
             raise UserError(f"airhockey train failed:\n{log.read_text(errors='replace')[-2000:]}")
         scores = json.loads(output.read_bytes())["scores"]
     won = scores["points"]["won"] / scores["points"]["trials"]
-    values = seconds, memory / 1e9, 100 * won, 100 * scores["defence"]["rate"]
+    rates = won, scores["defence"]["rate"], scores["attack"]["rate"]
+    values = seconds, memory / 1e9, *map(percentage, rates)
     return dict(zip(MEASURES, values, strict=True))
 
 

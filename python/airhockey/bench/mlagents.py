@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import sysconfig
 import time
 from collections.abc import Mapping
 from contextlib import closing
@@ -14,12 +13,11 @@ from typing import Any
 import yaml
 
 from airhockey.bench.figure import Figure
+from airhockey.bench.scripts import HEADLESS
 from airhockey.config.behavior import TRAINER_TYPE
 from airhockey.errors import UserError
 from airhockey.launching import free_port, require_mlagents
 from airhockey.spec import BEHAVIOR_NAME
-
-PLAYER = Path(sysconfig.get_path("scripts")) / "airhockey-headless"
 
 # Areas, then steps (a little over a whole number of updates) and the target.
 COMPARISONS = [(16, 43_000, "at least 2"), (256, 90_000, "at least 3")]
@@ -79,7 +77,7 @@ def mlagents_learn(config: Mapping[str, Any], folder: Path) -> Path:
     path = folder / "config.yaml"
     path.write_text(yaml.safe_dump(config), encoding="ascii")
     port = free_port(config["env_settings"].get("num_envs", 1))
-    command = [sys.executable, "-m", "mlagents.trainers.learn", str(path), f"--env={PLAYER}"]
+    command = [sys.executable, "-m", "mlagents.trainers.learn", str(path), f"--env={HEADLESS}"]
     command += ["--run-id=run", f"--results-dir={folder}", f"--base-port={port}"]
     process = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if process.returncode:
@@ -95,7 +93,7 @@ def player_speed(areas: int, seconds: float) -> float:
 
     logging_util.set_log_level(logging_util.ERROR)
     options = {"base_port": free_port(), "num_areas": areas, "side_channels": [StatsSideChannel()]}
-    with closing(UnityEnvironment(str(PLAYER), **options)) as env:
+    with closing(UnityEnvironment(HEADLESS, **options)) as env:
         env.reset()
         env.step()
         start, steps = time.perf_counter(), 0

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from airhockey.bench.figure import Figure
+from airhockey.bench.figure import Figure, percent
 from airhockey.bench.mlagents import mlagents_learn
 from airhockey.config.training import read_config_data
 from airhockey.evaluation import evaluate
@@ -20,9 +20,8 @@ def run(quick: bool) -> list[Figure]:
         seconds = time.perf_counter() - start
         player = load_player(run_folder)
     scores = evaluate(player, load_player("com"), 20 if quick else 2000)
-    won, held = (100 * (rate or 0) for rate in (scores.points.rate("won"), scores.defence.rate()))
     return [
         Figure("mlagents-learn ppo.yaml, 16 areas: whole command", seconds, "s", "at most 600"),
-        Figure("Points won against COM", won, "%", "at least 50"),
-        Figure("Defence trials held against COM", held, "%", "at least 98"),
+        percent("Points won against COM", scores.points.rate("won"), "at least 50"),
+        percent("Defence trials held against COM", scores.defence.rate(), "at least 98"),
     ]

@@ -5,7 +5,7 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from airhockey.bench.figure import Figure
+from airhockey.bench.figure import Figure, percentage
 from airhockey.bench.mlagents import behavior_like_stock, mlagents_learn, timers_of
 from airhockey.config.behavior import TRAINER_TYPE
 from airhockey.config.training import read_config_data
@@ -55,4 +55,4 @@ def trained(trainer_type: str, seed: int, steps: int) -> tuple[float, float, flo
         gauges, player = timers_of(run_folder)["gauges"], load_player(run_folder)
     reward = gauges[f"{BEHAVIOR_NAME}.Environment.CumulativeReward.mean"]["value"]
     points = evaluate(player, load_player("com"), 1000, kinds=["points"]).points
-    return reward, 100 * (points.rate("won") or 0), 100 * (points.rate("lost") or 0)
+    return reward, percentage(points.rate("won")), percentage(points.rate("lost"))

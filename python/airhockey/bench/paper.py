@@ -8,7 +8,7 @@ from typing import Any
 from rich.console import Console
 from rich.progress import track
 
-from airhockey.bench.figure import Figure
+from airhockey.bench.figure import Figure, percentage
 from airhockey.config.training import load_config
 from airhockey.spec import OBSERVATION_NAMES, PAPER_OBSERVATION_SIZE
 from airhockey.train.trainer import Trainer
@@ -77,8 +77,8 @@ def measure_run(changes: dict[str, Any], seed: int, steps: int, trials: int) -> 
         for _ in islice(updates, steps // trainer.config.ppo.steps_per_update // SCORINGS):
             pass
         seconds += time.process_time() - start
-        saved.append(100 * (trainer.evaluate(trials, kinds=["shots"]).shots.rate() or 0))
+        saved.append(percentage(trainer.evaluate(trials, kinds=["shots"]).shots.rate()))
     scores = trainer.evaluate(trials)
-    defence, attack = (100 * (tally.rate() or 0) for tally in (scores.defence, scores.attack))
+    defence, attack = (percentage(tally.rate()) for tally in (scores.defence, scores.attack))
     values = fmean(saved), saved[-1], defence, attack, scores.action_change or 0, seconds
     return dict(zip(UNITS, values, strict=True))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from airhockey.bench.figure import Figure
+from airhockey.bench.figure import Figure, percentage
 from airhockey.evaluation.scores import MEASURES
 from airhockey.evaluation.trials import TRIAL_KINDS, evaluate
 from airhockey.physx import agreement
@@ -45,7 +45,7 @@ def score_figures(player: Player, trials: int) -> list[Figure]:
     for heading, kind, outcome in MEASURES:
         if kind in TRIAL_KINDS:
             ours, theirs = (
-                100 * (getattr(scores, kind).rate(outcome) or 0.0) for scores in (simulator, physx)
+                percentage(getattr(scores, kind).rate(outcome)) for scores in (simulator, physx)
             )
             figures += [
                 Figure(f"{heading} in {trials} trials, simulator", ours, "%"),

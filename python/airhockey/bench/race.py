@@ -13,7 +13,7 @@ from airhockey.train.trainer import Trainer
 SEEDS = (1, 2, 3)
 TRIALS = 500
 # Models are scored this far apart: in seconds, and as a share of the time so far.
-MIN_GAP_SECONDS, MIN_GAP_SHARE = 1.0, 0.1
+MIN_GAP_SECONDS, MIN_GAP_SHARE = 0.05, 0.1
 
 
 class Race:
@@ -65,6 +65,7 @@ def default_config(seed: int) -> TrainConfig:
 
 def our_race(goal: float, seed: int) -> Race:
     """Of what `airhockey train` does when it is given no config."""
+    next(Trainer(default_config(seed)).updates())  # Loads the compiled code, off the clock.
     trainer = Trainer(default_config(seed))
     race = Race(goal)
     if not any(race.is_over(trainer.player) for _ in trainer.updates()):

@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 from airhockey.bench.figure import Figure
 from airhockey.bench.mlagents import mlagents_learn, training_speed
 from airhockey.bench.race import Race, default_config, goal_and_seeds, our_race
-from airhockey.config.training import read_config_data
 from airhockey.launching import require_mlagents
 from airhockey.players import load_player
 from airhockey.runs import RunFolder
 from airhockey.spec import BEHAVIOR_NAME
+from airhockey.train.curriculum import Curriculum
 
 # The peer gets the steps that it plays in this many times our median: 50, and a margin.
 LIMIT = 53
@@ -34,14 +34,16 @@ def run(quick: bool) -> list[Figure]:
 
 
 def stock_race(goal: float, seed: int, areas: int, steps: int) -> Race:
-    """With the game, rewards and discount of our default config. Models are scored afterwards."""
-    ours = default_config(seed).ppo
-    hyperparameters: dict[str, float] = {"batch_size": 2048, "buffer_size": 20480, "num_epoch": 3}
-    hyperparameters |= {"learning_rate": 1e-3, "beta": ours.beta, "lambd": ours.lambd}
+    """With the first lesson and the discount of our default config. Models are scored later."""
+    default = default_config(seed)
+    ours, (first_lesson,) = default.ppo, Curriculum(default.parameters).settings(seed)
+    hyperparameters: dict[str, float] = {"batch_size": 1024, "buffer_size": 8192, "num_epoch": 1}
+    hyperparameters |= {"learning_rate": 0.005, "epsilon": ours.epsilon}
+    hyperparameters |= {"beta": ours.beta, "lambd": ours.lambd}
     behavior = {
         "trainer_type": "ppo",
         "hyperparameters": hyperparameters,
-        "network_settings": {"normalize": True, "hidden_units": 128, "num_layers": 2},
+        "network_settings": {"normalize": True, "hidden_units": 64, "num_layers": 2},
         "reward_signals": {"extrinsic": {"gamma": ours.gamma}},
         "max_steps": steps,
         "checkpoint_interval": steps // MODELS,
@@ -50,7 +52,9 @@ def stock_race(goal: float, seed: int, areas: int, steps: int) -> Race:
     config = {
         "behaviors": {BEHAVIOR_NAME: behavior},
         "env_settings": {"num_areas": areas, "seed": seed},
-        "environment_parameters": read_config_data("default", {})["environment_parameters"],
+        "environment_parameters": {
+            name: getattr(first_lesson, name) for name in default.parameters
+        },
     }
     race = Race(goal)
     with TemporaryDirectory() as temporary:

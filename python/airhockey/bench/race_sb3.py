@@ -1,27 +1,38 @@
 """Time to win 80% of points against COM, against Stable-Baselines3 with the same rewards."""
 
-from dataclasses import replace
 from statistics import median
 from typing import Any
 
 import numpy as np
 
 from airhockey.bench.figure import Figure
-from airhockey.bench.race import Race, default_config, goal_and_seeds, our_race
+from airhockey.bench.race import Race, goal_and_seeds, our_race
 from airhockey.bench.sb3 import sb3_ppo
+from airhockey.config.training import load_config
+from airhockey.learn.threads import one_thread
 from airhockey.players import Player
 
 # The peer is stopped at this many times our median.
-LIMIT = 4.2
-# The peer has all the tuning of our default config. It has no Muon, and this rate suits Adam.
-PEER_CHANGES: dict[str, Any] = {"learning_rate": 0.002}
+LIMIT = 10
+# The peer has the rewards and trials of our default config's first lesson. These settings came
+# from a search of its own, for the shortest time in this race.
+PEER_CHANGES = {
+    "env_settings.num_areas": 384,
+    "hyperparameters.buffer_size": 5376,
+    "hyperparameters.batch_size": 1344,
+    "hyperparameters.learning_rate": 0.0077,
+    "hyperparameters.lambd": 0.77,
+    "hyperparameters.activation": "swish",
+}
 
 
 def run(quick: bool) -> list[Figure]:
     goal, seeds = goal_and_seeds(quick)
     ours = [our_race(goal, seed) for seed in seeds]
     our_seconds = median(race.seconds for race in ours)
-    theirs = [peer_race(goal, seed, LIMIT * our_seconds) for seed in seeds]
+    with one_thread():  # It is no faster on more.
+        peer_race(goal, 0, limit=0.1)  # Warms it up, off the clock.
+        theirs = [peer_race(goal, seed, LIMIT * our_seconds) for seed in seeds]
     middle = sorted(theirs, key=lambda race: race.seconds)[len(theirs) // 2]
     bound = "" if middle.finished else ", at most"
     return [
@@ -35,8 +46,8 @@ def run(quick: bool) -> list[Figure]:
 
 
 def peer_race(goal: float, seed: int, limit: float) -> Race:
-    config = default_config(seed)
-    model = sb3_ppo(replace(config, ppo=replace(config.ppo, **PEER_CHANGES)))
+    config = load_config("default", {**PEER_CHANGES, "env_settings.seed": seed})
+    model = sb3_ppo(config)
     normalizer = model.get_vec_normalize_env()
 
     def act(observations: np.ndarray) -> np.ndarray:

@@ -6,7 +6,6 @@ import math
 import random
 import shutil
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +15,7 @@ import numpy as np
 from websockets.asyncio.client import ClientConnection, connect
 
 from airhockey.bench.figure import Figure
+from airhockey.bench.scripts import AIRHOCKEY
 from airhockey.errors import UserError, how_to_add
 from airhockey.spec import DECISION_TIME
 
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 MATCHES = 25
 ON_TIME = DECISION_TIME / 2
 _POINTER_INTERVAL = 0.008  # the fastest that the page sends
-_AIRHOCKEY = [sys.executable, "-c", "import sys, airhockey.cli as cli; sys.exit(cli.main())"]
 
 # Times each pointer event, from the input's own timestamp to the animation frame that has drawn the
 # mallet within half a pixel of it. Registered after the page's, this callback runs after it.
@@ -65,7 +64,7 @@ def run(quick: bool) -> list[Figure]:
 @contextmanager
 def served(*arguments: str) -> Iterator[tuple[subprocess.Popen, str]]:
     """Run `airhockey play` or `study`, on a free port unless one is given. Gives its link."""
-    command = [*_AIRHOCKEY, arguments[0], "--no-browser", "--port", "0", *arguments[1:]]
+    command = [AIRHOCKEY, arguments[0], "--no-browser", "--port", "0", *arguments[1:]]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             for line in server.stdout or ():
