@@ -10,7 +10,7 @@ from airhockey.evaluation import evaluate
 from airhockey.players import Player, load_player
 from airhockey.train.trainer import Trainer
 
-SEEDS = (1, 2, 3)
+SEEDS = tuple(range(1, 10))  # A race takes about a second, so three would be noisy.
 TRIALS = 500
 # Models are scored this far apart: in seconds, and as a share of the time so far.
 MIN_GAP_SECONDS, MIN_GAP_SHARE = 0.05, 0.1

@@ -13,8 +13,10 @@ from airhockey.runs import RunFolder
 from airhockey.spec import BEHAVIOR_NAME
 from airhockey.train.curriculum import Curriculum
 
-# The peer gets the steps that it plays in this many times our median: 50, and a margin.
-LIMIT = 53
+# The peer is stopped at this many times our median.
+LIMIT = 50
+# Its models are scored afterwards, so it gets more steps than it is expected to play in that time.
+SPARE_STEPS = 2
 AREAS = 256  # Fewer are slower.
 MODELS = 25
 
@@ -23,8 +25,9 @@ def run(quick: bool) -> list[Figure]:
     require_mlagents()
     goal, seeds = goal_and_seeds(quick)
     our_seconds = median(our_race(goal, seed).seconds for seed in seeds)
-    steps = 500 if quick else LIMIT * our_seconds * training_speed("ppo", AREAS, 65_000)
-    stock = stock_race(goal, seeds[0], 16 if quick else AREAS, round(steps))
+    limit = LIMIT * our_seconds
+    steps = 500 if quick else SPARE_STEPS * limit * training_speed("ppo", AREAS, 65_000)
+    stock = stock_race(goal, seeds[0], 16 if quick else AREAS, round(steps), limit)
     bound = "" if stock.finished else ", at most"
     return [
         Figure(f"airhockey, median of {len(seeds)} seeds, won {goal:.0%}", our_seconds, "s"),
@@ -33,7 +36,7 @@ def run(quick: bool) -> list[Figure]:
     ]
 
 
-def stock_race(goal: float, seed: int, areas: int, steps: int) -> Race:
+def stock_race(goal: float, seed: int, areas: int, steps: int, limit: float) -> Race:
     """With the first lesson and the discount of our default config. Models are scored later."""
     default = default_config(seed)
     ours, (first_lesson,) = default.ppo, Curriculum(default.parameters).settings(seed)
@@ -65,6 +68,6 @@ def stock_race(goal: float, seed: int, areas: int, steps: int) -> Race:
         for step in folder.saved_steps():
             model = folder.numbered(step, ".onnx")
             race.score(model.stat().st_mtime - start, load_player(model))
-            if race.finished:
+            if race.finished or race.seconds > limit:
                 break
     return race

@@ -12,7 +12,7 @@ from airhockey.config.training import load_config
 from airhockey.learn.threads import one_thread
 from airhockey.players import Player
 
-# The peer is stopped at this many times our median.
+# The peer is stopped at this many times our time.
 LIMIT = 10
 # The peer has the rewards and trials of our default config's first lesson. These settings came
 # from a search of its own, for the shortest time in this race.
@@ -28,11 +28,13 @@ PEER_CHANGES = {
 
 def run(quick: bool) -> list[Figure]:
     goal, seeds = goal_and_seeds(quick)
-    ours = [our_race(goal, seed) for seed in seeds]
-    our_seconds = median(race.seconds for race in ours)
-    with one_thread():  # It is no faster on more.
+    ours, theirs = [], []
+    with one_thread():  # Neither is faster on more.
         peer_race(goal, 0, limit=0.1)  # Warms it up, off the clock.
-        theirs = [peer_race(goal, seed, LIMIT * our_seconds) for seed in seeds]
+        for seed in seeds:  # They take turns, so that other load hits both alike.
+            ours.append(our_race(goal, seed))
+            theirs.append(peer_race(goal, seed, LIMIT * ours[-1].seconds))
+    our_seconds = median(race.seconds for race in ours)
     middle = sorted(theirs, key=lambda race: race.seconds)[len(theirs) // 2]
     bound = "" if middle.finished else ", at most"
     return [
