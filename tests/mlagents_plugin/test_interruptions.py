@@ -35,7 +35,13 @@ def test_nothing_is_lost(tmp_path):
         "self_play",
         max_steps=1_000_000,
         keep_checkpoints=0,
-        self_play={"save_steps": 300, "swap_steps": 200, "team_change": 900},
+        self_play={
+            "save_steps": 300,
+            "swap_steps": 200,
+            "team_change": 900,
+            # Against the latest model, ML-Agents adds and takes the same points from one rating.
+            "play_against_latest_model_ratio": 0,
+        },
         environment_parameters__trial_shots=curriculum(20, 10, threshold=0.0005),
         environment_parameters__episode_decisions=60,
     )
