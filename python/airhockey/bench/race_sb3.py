@@ -29,7 +29,7 @@ PEER_CHANGES = {
 def run(quick: bool) -> list[Figure]:
     goal, seeds = goal_and_seeds(quick)
     ours, theirs = [], []
-    with one_thread():  # Neither is faster on more.
+    with one_thread():  # Ours takes one, and the peer was tuned on one.
         peer_race(goal, 0, limit=0.1)  # Warms it up, off the clock.
         for seed in seeds:  # They take turns, so that other load hits both alike.
             ours.append(our_race(goal, seed))
