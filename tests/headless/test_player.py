@@ -70,16 +70,16 @@ def test_the_trainer_sees_exactly_the_game(tmp_path, monkeypatch):
         "episode_decisions": 40,
         "restitution_scale": 1.11,
     }
-    game = Game(9, GameSettings(**parameters), seed=7)
+    game = Game(10, GameSettings(**parameters), seed=7, sign_rule=True)
     random = np.random.default_rng(0)
     endings, conceded = set(), []
-    with closing(Session(tmp_path / "기록 logs", 9, seed=7, **parameters)) as session:
+    with closing(Session(tmp_path / "기록 logs", 10, seed=7, **parameters)) as session:
         env = session.env
         session.engine.set_configuration_parameters(width=84, height=48, time_scale=20)
         env.reset()
         assert sorted(env.behavior_specs) == TEAMS
         for _ in range(150):
-            present = [np.ones(9, bool), game.tables["far"]["control"] == Control.ARM]
+            present = [np.ones(10, bool), game.tables["far"]["control"] == Control.ARM]
             for side, team in enumerate(TEAMS):
                 decisions, _ = env.get_steps(team)
                 tables = np.flatnonzero(present[side])
@@ -145,6 +145,16 @@ def test_samplers_and_a_second_team_can_arrive_on_any_step(tmp_path):
         assert list(env.behavior_specs) == TEAMS[:1]
         env.step()
         assert len(env.get_steps(TEAMS[1])[0]) == 200
+
+
+@pytest.mark.parametrize(("opponent", "paid"), [("self", 0), ("idle", -3)])
+def test_only_between_two_teams_is_the_last_reward_for_goals_alone(tmp_path, opponent, paid):
+    parameters = {"trial_attack": 1, "episode_decisions": 1, "reward_own_half": 3}
+    with closing(Session(tmp_path, 2, **parameters, **{f"opponent_{opponent}": 1})) as session:
+        session.env.reset()
+        session.env.step()
+        assert session.env.get_steps(TEAMS[0])[1].reward == pytest.approx([paid] * 2)
+        assert session.take_stats()["Reward/own_half"].tolist() == [paid] * 2
 
 
 def test_the_most_areas_fit_one_message_when_every_episode_ends_at_once(tmp_path):

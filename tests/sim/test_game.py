@@ -38,6 +38,23 @@ def test_an_episode_does_not_depend_on_the_other_tables():
     assert alone["near"]["x"] == many["near"]["x"][13]
 
 
+@pytest.mark.parametrize("restart", Restart)
+@pytest.mark.parametrize("first", [0, 7])
+@pytest.mark.parametrize("tables", [1, 2, 5, 6])
+def test_serves_alternate_on_each_table_and_each_episode_is_played_once(tables, first, restart):
+    game = Game(tables, GameSettings(episode_decisions=1), restart=restart)
+    game.reset(first_episode=first)
+    rounds = []
+    for _ in range(6):
+        rounds.append(game.tables.copy())
+        play(game, 2 if restart == Restart.NEXT_STEP else 1)
+        if restart == Restart.NEVER:
+            game.reset()
+    played = np.stack(rounds)
+    assert sorted(played["number"].ravel()) == list(range(first, first + 6 * tables))
+    assert (played["puck_x"][1:] * played["puck_x"][:-1] < 0).all()
+
+
 def test_threads_change_nothing(monkeypatch):
     histories = []
     for threads in 1, 3:

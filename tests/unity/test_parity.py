@@ -56,7 +56,7 @@ def draw_actions(random, game):
 
 def gather_states(settings, far, count, random):
     """States from real play. Up to a third come just before a goal, a fault or an ending."""
-    game = Game(200, settings, seed=5, far=far)
+    game = Game(200, settings, seed=5, far=far, sign_rule=True)
     usual, eventful = [], []
     for decision in range(2000):
         if decision % 8 == 0:
@@ -107,13 +107,14 @@ def differing_columns(rows, tables):
 
 @pytest.mark.parametrize(
     ("count", "parameters", "far"),
-    [(9000, MIXED, None), (1000, MIXED | {"evaluation_seed": 2**24 - 1}, Control.POINTER)],
+    [(9000, MIXED, None), (999, MIXED | {"evaluation_seed": 2**24 - 1}, Control.POINTER)],
     ids=["training", "a person's trials"],
 )
 def test_one_decision_from_fresh_states(dotnet, tmp_path, count, parameters, far):
     random = np.random.default_rng(count)
     settings = GameSettings.from_parameters(parameters)
-    game = Game(count, settings, seed=5, far=far, restart=Restart.NEVER, engine=Drift())
+    options = {"restart": Restart.NEVER, "engine": Drift(), "sign_rule": True}
+    game = Game(count, settings, seed=5, far=far, **options)
     game.tables[:] = gather_states(settings, far, count, random)
     draw_actions(random, game)
 
@@ -151,5 +152,6 @@ def test_one_decision_from_fresh_states(dotnet, tmp_path, count, parameters, far
         assert set(tables["ending"]) == set(Ending)
         assert set(tables["far"]["control"]) == set(Control) - {Control.POINTER}
         assert tables["near"]["returns"].any(axis=0).all()
+        assert set(tables["sign_rule"][tables["ending"] != Ending.PLAYING]) == {False, True}
         assert tables["near"]["faults"].any()
         assert set(abs(tables["far"]["aim"])) == {0, 1, 2, 3}

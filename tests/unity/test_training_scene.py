@@ -9,6 +9,7 @@ from airhockey.evaluation.trials import trial_parameters
 from airhockey.settings import GameSettings
 from airhockey.sim.game import Game
 from airhockey.sim.statistics import episode_statistics, trial_statistics
+from airhockey.spec import REWARD_NAMES
 from tests.unity.stand_in import StandIn, idle, waving
 
 
@@ -33,8 +34,8 @@ def test_it_sends_what_the_simulator_does(dotnet, copy):
     # Episodes this short end before the two engines' bounces can drift apart.
     parameters = {"opponent_self": 1, "opponent_com": 1, "opponent_random": 1, "trial_points": 1}
     parameters |= {"evaluation_seed": 3, "episode_decisions": 4, "reward_action_change": 1}
-    scene = StandIn(dotnet, copy, "Training", "-batchmode", areas=9, parameters=parameters)
-    game = Game(9, GameSettings.from_parameters(parameters))
+    scene = StandIn(dotnet, copy, "Training", "-batchmode", areas=10, parameters=parameters)
+    game = Game(10, GameSettings.from_parameters(parameters), sign_rule=True)
     for number, message in enumerate(follow(scene, 13, waving)):
         ended = number > 0 and number % 4 == 0
         for team in 0, 1:
@@ -51,6 +52,8 @@ def test_it_sends_what_the_simulator_does(dotnet, copy):
             if ended:
                 last = column(message, "observation", team, True)
                 np.testing.assert_allclose(last, game.final_observations[team, finished], atol=0.02)
+                paid = column(message, "reward", team, True)
+                np.testing.assert_allclose(paid, game.rewards[team, finished], atol=0.01)
 
         stats = defaultdict(list)
         for name, value in message["stats"]:
@@ -65,12 +68,13 @@ def test_it_sends_what_the_simulator_does(dotnet, copy):
 
 
 def test_added_tables_play_trials_whose_goals_end_them(dotnet, copy):
-    parameters = trial_parameters("shots", 0) | {"reward_goal": 7}
+    parameters = trial_parameters("shots", 0) | {f"reward_{name}": 0 for name in REWARD_NAMES}
+    parameters |= {"reward_goal": 7, "reward_own_half": 0.5}
     scene = StandIn(dotnet, copy, "Training", "-batchmode", areas=19, parameters=parameters)
     # The arm stretches out, and leaves the goal open.
     messages = follow(scene, 60, lambda seen: idle(seen) + np.array([0, -1]))
     goals = [a for m in messages for a in m["agents"] if a["done"] and a["reward"]]
-    assert {(agent["reward"], agent["interrupted"]) for agent in goals} == {(-7, False)}
+    assert {(agent["reward"], agent["interrupted"]) for agent in goals} == {(-7.5, False)}
     assert sum(value for m in messages for name, value in m["stats"] if name == "Game/Lost") == len(
         goals
     )

@@ -13,7 +13,6 @@ from airhockey.evaluation.series import Series, batches, play_batch
 from airhockey.players import Player
 from airhockey.settings import SETTING_NAMES, GameSettings
 from airhockey.sim.game import PhysicsEngine
-from airhockey.spec import REWARD_NAMES
 
 TRIAL_KINDS: tuple[TrialKind, ...] = ("attack", "defence", "shots", "points")
 # The other settings choose the trial and the opponent, or matter only to training.
@@ -26,7 +25,6 @@ Engine = Literal["simulator", "physx"]
 
 _TABLES = 2000
 _LARGE_TABLES = 128  # A PhysX scene, or the frames of a whole game, takes about a megabyte.
-_ACTION_CHANGE = REWARD_NAMES.index("action_change")
 
 
 def evaluate(
@@ -86,7 +84,7 @@ def changed_settings(settings: Mapping[str, float]) -> dict[str, float]:
 
 def trial_parameters(kind: TrialKind, seed: int) -> dict[str, float]:
     """The game settings that make episode n the trial numbered n, here and in a build."""
-    return {f"trial_{kind}": 1, "evaluation_seed": seed, "reward_action_change": 1}
+    return {f"trial_{kind}": 1, "evaluation_seed": seed}
 
 
 def record_of(
@@ -101,8 +99,7 @@ def record_of(
     """The record for a row of `Game.results`, from a game set up by `trial_parameters`."""
     scored, conceded = int(result["near"]["score"]), int(result["far"]["score"])
     crossings, decisions = int(result["crossings"]), int(result["decisions"])
-    # The term is paid on every decision but the last.
-    change = abs(result["near"]["returns"][_ACTION_CHANGE]) / max(decisions - 1, 1)
+    change = result["near"]["action_change"] / decisions
     return Record(
         source=source,
         kind=kind,

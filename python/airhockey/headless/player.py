@@ -59,7 +59,7 @@ class Player:
     def __init__(self, areas: int, seed: int) -> None:
         check_areas(areas)
         self._seed = seed
-        self._game = Game(areas, seed=seed)
+        self._game = Game(areas, seed=seed, sign_rule=True)
         self._started = False
         self._evaluating = False
         self._announced: set[int] = set()

@@ -133,7 +133,7 @@ def lost_pucks(act: Callable[[Game, int], None], points: int, tables: int = 128)
         act(game, NEAR)
         game.step()
         lost.update(state["number"][~is_on_table(state)].tolist())
-        more = state["number"] + len(state) < points
+        more = game.next_numbers() < points
         game.restart(more & (state["ending"] != Ending.PLAYING))
     return len(lost)
 

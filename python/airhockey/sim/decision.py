@@ -16,7 +16,7 @@ from airhockey.spec import Control
 @inlined
 def begin_decision(table: Table, side: Side, other: Side, first: float, second: float) -> None:
     """`first` and `second` are the caller's action, which scripted players ignore."""
-    clear_events(side)
+    clear_events(table, side)
     side.last_shoulder_action, side.last_elbow_action = side.shoulder_action, side.elbow_action
     if side.control == Control.ARM:
         side.shoulder_action, side.elbow_action = clamp(first, -1.0, 1.0), clamp(second, -1.0, 1.0)

@@ -13,6 +13,7 @@ import numpy as np
 from airhockey.errors import UserError
 from airhockey.settings import GameSettings
 from airhockey.sim import kernels
+from airhockey.sim.serves import next_number
 from airhockey.sim.state import SETUP, TABLE
 from airhockey.spec import ACTION_SIZE, OBSERVATION_SIZE, PHYSICS_STEPS, Control
 
@@ -50,8 +51,11 @@ class Game:
         tables: [table] `state.Table` records.
         results: [table] the same records, as each table's last episode ended.
 
-    Table i plays episodes `first_episode + i`, then that plus the number of tables, and so on.
-    `far=None` draws each episode's opponent from the settings.
+    Table i starts with episode `first_episode + i`. Between them, the tables play every later
+    episode once. `far=None` draws each episode's opponent from the settings.
+
+    `sign_rule` is for ML-Agents, whose self-play reads the winner from the last reward's sign.
+    With it, the last decision of an episode between two agents pays for goals alone.
     """
 
     def __init__(
@@ -65,6 +69,7 @@ class Game:
         restart: Restart = Restart.SAME_STEP,
         first_episode: int = 0,
         engine: PhysicsEngine | None = None,
+        sign_rule: bool = False,
     ) -> None:
         if not 1 <= tables <= MAX_TABLES:
             raise UserError(f"The number of tables must be from 1 to {MAX_TABLES:,}, not {tables}.")
@@ -79,7 +84,9 @@ class Game:
         self._near, self._far = near, far
         self._restart = int(restart)
         self._engine = engine
+        self._sign_rule = sign_rule
         self._seed = seed
+        self._first_episode = first_episode
         cores = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
         threads = max(1, min(cores, tables // _TABLES_PER_THREAD))
         self._shares = [
@@ -102,11 +109,16 @@ class Game:
         if first_episode is None:
             self.restart(np.ones(len(self.tables), bool))
         else:
+            self._first_episode = first_episode
             self._start(first_episode + np.arange(len(self.tables), dtype=np.int64))
 
     def restart(self, mask: np.ndarray) -> None:
         """Start the next episode on some tables. With none, it rereads `tables` after an edit."""
-        self._start(np.where(mask, self.tables["number"] + len(self.tables), -1))
+        self._start(np.where(mask, self.next_numbers(), -1))
+
+    def next_numbers(self) -> np.ndarray:
+        """The episode that each table will play next."""
+        return next_number(self.tables["number"], self._first_episode, len(self.tables))
 
     def step(self) -> None:
         """One decision on every table."""
@@ -133,6 +145,7 @@ class Game:
             stop,
             self._engine is None,
             self._restart,
+            self._first_episode,
             self.tables,
             self._setups,
             self.actions,
@@ -159,6 +172,7 @@ class Game:
             settings.opponent_shares(),
             settings.trial_shares(),
             settings.reward_weights(),
+            self._sign_rule,
             settings.episode_decisions,
             settings.restitution_scale,
             settings.drive_scale,

@@ -9,7 +9,7 @@ from airhockey.sim.physics import step_physics
 from airhockey.sim.random import scramble
 from airhockey.sim.referee import continue_game, in_play, judge
 from airhockey.sim.rewards import pay
-from airhockey.sim.serves import start_episode
+from airhockey.sim.serves import next_number, start_episode
 from airhockey.sim.state import Side, Table
 from airhockey.spec import PHYSICS_STEPS, Control, Ending, Kind
 
@@ -47,6 +47,7 @@ def step(
     stop: int,
     simulate: bool,
     restart: int,
+    first_episode: int,
     tables: np.ndarray,
     setups: np.ndarray,
     actions: np.ndarray,
@@ -93,7 +94,7 @@ def step(
             elif playing and table.kind == Kind.GAME:
                 continue_game(table)
             if (ended and restart == SAME_STEP) or (not playing and restart == NEXT_STEP):
-                _start(table, setups, table.number + len(tables))
+                _start(table, setups, next_number(table.number, first_episode, len(tables)))
             _write_observations(table, observations, index)
 
 

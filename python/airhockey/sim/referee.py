@@ -16,9 +16,10 @@ from airhockey.spec import (
 
 
 @inlined
-def clear_events(side: Side) -> None:
+def clear_events(table: Table, side: Side) -> None:
     """At the start of a decision."""
-    side.earlier_touch = (side.earlier_touch or side.touched) and not side.sent
+    same_visit = table.rally_decisions > 0 and not side.sent
+    side.earlier_touch = same_visit and (side.earlier_touch or side.touched)
     side.touched = side.sent = side.received = side.scored = False
     side.last_x, side.last_y = side.x, side.y
 

@@ -46,10 +46,11 @@ def reward_terms(table: Table, side: Side, other: Side) -> Rewards:
 def pay(table: Table, side: Side, other: Side) -> float:
     """The decision's weighted reward, which is also added to the side's returns."""
     terms = reward_terms(table, side, other)
+    side.action_change -= terms.action_change
+    goals_alone = table.sign_rule and table.ending != Ending.PLAYING
     total = 0.0
     for term in range(len(terms)):
-        # ML-Agents reads the winner from the last reward's sign, so that one is for goals alone.
-        if table.ending == Ending.PLAYING or term in (_GOAL, _CONCEDE):
+        if not goals_alone or term in (_GOAL, _CONCEDE):
             reward = table.weights[term] * terms[term]
             side.returns[term] += reward
             total += reward

@@ -1,6 +1,7 @@
 """How episodes and rallies start."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -27,6 +28,16 @@ FIRED_SPREAD = math.radians(60)
 
 
 @jitable
+def next_number(number: Any, first: int, tables: int) -> Any:
+    """The episode that follows on the same table, where play began with episode `first`.
+
+    Even and odd episodes must alternate, since the serve goes by them. So where the number of
+    tables is even, neighbours trade places in each round.
+    """
+    return first + ((number - first + tables) ^ (1 - tables % 2))
+
+
+@jitable
 def start_episode(table: Table, setup: Setup, number: int) -> None:
     """All that is drawn here depends on the seed and the number alone, never on other tables."""
     table.number = number
@@ -42,6 +53,7 @@ def start_episode(table: Table, setup: Setup, number: int) -> None:
     table.drive_scale = setup.drive_scale
     for term in range(len(setup.weights)):
         table.weights[term] = setup.weights[term]
+    table.sign_rule = setup.sign_rule and opponent == Control.ARM
     table.ending = Ending.PLAYING.value
     table.decisions = 0
     table.decision_limit = GAME_DECISIONS if table.kind == Kind.GAME else setup.episode_decisions
@@ -78,6 +90,7 @@ def _seat(side: Side, facing: float, control: int, seed: np.uint64) -> None:
     side.top_speed = top_speed(control)
     side.random.state = seed
     side.score = side.faults = 0
+    side.action_change = 0.0
     side.touched = side.sent = side.received = side.scored = False
     for term in range(len(side.returns)):
         side.returns[term] = 0.0

@@ -61,6 +61,7 @@ class Side:
     score: int
     faults: int
     returns: PerReward  # the episode's weighted rewards so far
+    action_change: float  # the lengths of the episode's changes of action, added up
 
     # The memory of scripted players.
     timer: int
@@ -96,6 +97,7 @@ class Table:
     drive_scale: float
     delayed: bool  # arms carry out each action one decision late
     weights: PerReward
+    sign_rule: bool  # the last decision pays for goals alone
     random: Stream
 
     near: Side
@@ -111,6 +113,7 @@ class Setup:
     opponents: Annotated[np.ndarray, (len(OPPONENTS),)]
     trials: Annotated[np.ndarray, (len(Kind),)]
     weights: PerReward
+    sign_rule: bool  # for the episodes in which the far side is an agent too
     episode_decisions: int
     restitution_scale: float
     drive_scale: float

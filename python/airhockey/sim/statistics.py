@@ -25,5 +25,5 @@ def trial_statistics(results: np.ndarray) -> dict[str, np.ndarray]:
         "Trial/conceded": results["far"]["score"],
         "Trial/crossings": results["crossings"],
         "Trial/decisions": results["decisions"],
-        "Trial/action_change": results["near"]["returns"][:, REWARD_NAMES.index("action_change")],
+        "Trial/action_change": results["near"]["action_change"],
     }

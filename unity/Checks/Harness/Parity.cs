@@ -49,7 +49,8 @@ namespace Harness
                     Array.ForEach(seen, value => output.Write((double)value));
                 }
                 Array.ForEach(cells, cell => cell.Write(output));
-                Serves.StartEpisode(table, settings, table.Number + job.tables, job.seed, job.far);
+                long next = Serves.NextNumber(table.Number, job.tables);
+                Serves.StartEpisode(table, settings, next, job.seed, job.far, signRule: true);
                 Array.ForEach(cells, cell => cell.Write(output));
             }
             return 0;

@@ -16,7 +16,7 @@ namespace AirHockey
         long nextNumber;
         bool evaluating;
 
-        /// <summary>The table plays episodes index, index + count, index + 2 count and so on.</summary>
+        /// <summary>For table number index of count. Between them, the tables play every episode once.</summary>
         public TrainerDirector(int index, int count)
         {
             (this.index, this.count, nextNumber) = (index, count, index);
@@ -33,8 +33,8 @@ namespace AirHockey
             // An evaluation always begins with trial 0. Training moves on to episodes not yet seen.
             if (afterReset && evaluating)
                 nextNumber = index;
-            Serves.StartEpisode(table, settings, nextNumber, seed);
-            nextNumber += count;
+            Serves.StartEpisode(table, settings, nextNumber, seed, signRule: true);
+            nextNumber = Serves.NextNumber(nextNumber, count);
             return true;
         }
 

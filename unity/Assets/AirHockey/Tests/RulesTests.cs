@@ -83,9 +83,10 @@ namespace AirHockey.Tests
         }
 
         [Test]
-        public void TheLastRewardIsForTheGoalAlone()
+        public void UnderTheSignRuleTheLastRewardIsForTheGoalAlone()
         {
-            Table table = Start(Kind.Points, Control.Arm);
+            var table = new Table();
+            Serves.StartEpisode(table, new GameSettings(), 0, far: Control.Arm, signRule: true);
             var (near, far) = MovePuck(table, 11.1, 0);
             Assert.AreEqual(Ending.Goal, table.Ending);
             Assert.AreEqual(new GameSettings()["reward_goal"], near);

@@ -23,7 +23,7 @@ namespace AirHockey.Core
             yield return ("Trial/conceded", table.Far.Score);
             yield return ("Trial/crossings", table.Crossings);
             yield return ("Trial/decisions", table.Decisions);
-            yield return ("Trial/action_change", table.Near.Returns[(int)Reward.ActionChange]);
+            yield return ("Trial/action_change", table.Near.ActionChange);
         }
     }
 }

@@ -1,4 +1,3 @@
-using System;
 using System.Collections.Generic;
 using System.Linq;
 
@@ -42,8 +41,6 @@ namespace AirHockey.Core
         /// <param name="session">Tells one person from another, or null if no person played.</param>
         public string ToJson(int seed, Contestant player, Contestant opponent, string session)
         {
-            // The term has a weight of 1 in trials, and is paid on every decision but the last.
-            double change = Math.Abs(table.Near.Returns[(int)Reward.ActionChange]);
             return Json.Object(
                 ("format", Json.Number(Format)),
                 ("source", Json.Text("unity")),
@@ -57,7 +54,7 @@ namespace AirHockey.Core
                 ("conceded", Json.Number(table.Far.Score)),
                 ("crossings", Json.Number(table.Crossings)),
                 ("decisions", Json.Number(table.Decisions)),
-                ("action_change", Json.Number(change / Math.Max(table.Decisions - 1, 1), 4)),
+                ("action_change", Json.Number(table.Near.ActionChange / table.Decisions, 4)),
                 ("frames", Json.Array(frames)),
                 ("study", session == null ? null : Json.Object(
                     ("session", Json.Text(session)),

@@ -43,7 +43,7 @@ namespace AirHockey.Core
         {
             if (double.IsNaN(first + second) || double.IsInfinity(first + second))
                 throw new UserError("Actions must be finite, but an arm got NaN or infinity.");
-            Referee.ClearEvents(side);
+            Referee.ClearEvents(table, side);
             (side.LastShoulderAction, side.LastElbowAction) = (side.ShoulderAction, side.ElbowAction);
             if (side.Control == Control.Arm)
                 (side.ShoulderAction, side.ElbowAction) = (Clamp(first, -1, 1), Clamp(second, -1, 1));

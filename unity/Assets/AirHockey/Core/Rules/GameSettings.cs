@@ -33,7 +33,6 @@ namespace AirHockey.Core
         {
             ["trial_" + Spec.KindNames[(int)kind]] = 1,
             ["evaluation_seed"] = seed,
-            ["reward_action_change"] = 1,
         };
 
         /// <summary>One episode's settings, from a trainer's constants and samplers.</summary>

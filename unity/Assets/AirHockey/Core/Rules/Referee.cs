@@ -7,9 +7,10 @@ namespace AirHockey.Core
     public static class Referee
     {
         /// <summary>At the start of a decision.</summary>
-        public static void ClearEvents(Side side)
+        public static void ClearEvents(Table table, Side side)
         {
-            side.EarlierTouch = (side.EarlierTouch || side.Touched) && !side.Sent;
+            bool sameVisit = table.RallyDecisions > 0 && !side.Sent;
+            side.EarlierTouch = sameVisit && (side.EarlierTouch || side.Touched);
             side.Touched = side.Sent = side.Received = side.Scored = false;
             (side.LastX, side.LastY) = (side.X, side.Y);
         }

@@ -10,12 +10,13 @@ namespace AirHockey.Core
         /// <summary>The decision's weighted reward, which is also added to the side's returns.</summary>
         public static double Pay(Table table, Side side)
         {
+            side.ActionChange -= Term(table, side, Reward.ActionChange);
+            bool goalsAlone = table.SignRule && table.Ending != Ending.Playing;
             double total = 0;
             for (int index = 0; index < side.Returns.Length; index++)
             {
                 var term = (Reward)index;
-                // ML-Agents reads the winner from the last reward's sign, so that is for goals alone.
-                if (table.Ending == Ending.Playing || term == Reward.Goal || term == Reward.Concede)
+                if (!goalsAlone || term == Reward.Goal || term == Reward.Concede)
                 {
                     double reward = table.Weights[index] * Term(table, side, term);
                     side.Returns[index] += reward;

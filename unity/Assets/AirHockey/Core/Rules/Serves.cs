@@ -6,11 +6,22 @@ namespace AirHockey.Core
     /// <summary>How episodes and rallies start.</summary>
     public static class Serves
     {
+        /// <summary>
+        /// The episode that follows on the same table. Even and odd episodes must alternate, since the
+        /// serve goes by them. So where the number of tables is even, neighbours trade places in each round.
+        /// </summary>
+        public static long NextNumber(long number, int tables) => (number + tables) ^ (1 - tables % 2);
+
         /// <summary>All that is drawn here depends on the seed and the number alone.</summary>
         /// <param name="seed">Used unless the settings hold an evaluation seed.</param>
         /// <param name="far">The far side's control, in place of one drawn from the settings.</param>
+        /// <param name="signRule">
+        /// ML-Agents' self-play reads the winner from the last reward's sign. With this, the last
+        /// decision of an episode between two agents pays for goals alone.
+        /// </param>
         public static void StartEpisode(
-            Table table, GameSettings settings, long number, int seed = 0, Control? far = null)
+            Table table, GameSettings settings, long number, int seed = 0, Control? far = null,
+            bool signRule = false)
         {
             // Training keys are even and evaluation keys odd, so no trial is ever trained on.
             long key = settings.Evaluating ? 2 * (long)settings["evaluation_seed"] + 1 : 2L * seed;
@@ -31,6 +42,7 @@ namespace AirHockey.Core
                 table.Kind == Kind.Game ? GameDecisions : (int)settings["episode_decisions"];
             Seat(table.Near, Control.Arm, random.NextBits());
             Seat(table.Far, alone ? Control.Absent : far ?? drawn, random.NextBits());
+            table.SignRule = signRule && table.Far.Control == Control.Arm;
 
             bool inTurn = table.Kind == Kind.Points || table.Kind == Kind.Game;
             bool farServes = inTurn ? number % 2 == 1 : table.Kind != Kind.Attack;
@@ -63,6 +75,7 @@ namespace AirHockey.Core
             side.TopSpeed = Scripted.TopSpeed(control);
             side.Random.State = seed;
             side.Score = side.Faults = 0;
+            side.ActionChange = 0;
             side.Touched = side.Sent = side.Received = side.Scored = false;
             Array.Clear(side.Returns, 0, side.Returns.Length);
         }

@@ -30,6 +30,8 @@ namespace AirHockey.Core
         public int Score, Faults;
         /// <summary>The episode's weighted rewards so far, indexed by Reward.</summary>
         public readonly double[] Returns = new double[Spec.RewardNames.Length];
+        /// <summary>The lengths of the episode's changes of action, added up.</summary>
+        public double ActionChange;
 
         // The memory of scripted players.
         public int Timer, Aim;

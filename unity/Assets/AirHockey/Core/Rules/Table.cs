@@ -19,6 +19,8 @@ namespace AirHockey.Core
         /// <summary>Arms carry out each action one decision late.</summary>
         public bool Delayed;
         public readonly double[] Weights = new double[Spec.RewardNames.Length];
+        /// <summary>The last decision pays for goals alone.</summary>
+        public bool SignRule;
         public readonly RandomStream Random = new RandomStream();
 
         public readonly Side Near = new Side { Facing = 1 };
