@@ -9,6 +9,13 @@ from typing import Any
 import yaml
 
 from airhockey.config.section import ConfigError, Keys
+from airhockey.config.spelling import (
+    BACKSLASH_ADVICE,
+    SpellingError,
+    check_key,
+    check_value,
+    tight_colon,
+)
 from airhockey.errors import UserError
 
 MAX_BYTES = 200_000
@@ -28,21 +35,9 @@ class Document:
             content = file.read(MAX_BYTES + 1)
         if len(content) > MAX_BYTES:
             raise UserError(f"{path} is over {MAX_BYTES:,} bytes, too large to be a config.")
-        try:
-            root = yaml.compose(content, yaml.SafeLoader)
-            if not isinstance(root, yaml.MappingNode):
-                raise UserError("it should hold `key: value` lines.")
-            lines: dict[Keys, int] = {}
-            _index(root, (), lines, iter(range(MAX_VALUES)))
-            data = yaml.safe_load(content)
-        except yaml.reader.ReaderError:
-            raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-        except yaml.MarkedYAMLError as error:
-            raise UserError(f"{path}, {_explain(error)}") from None
-        except RecursionError:
-            raise UserError(f"{path} is nested too deeply, or refers to itself.") from None
-        except ValueError as error:
-            raise UserError(f"{path}: {error}") from None
+        data, lines = _read(content, str(path), ())
+        if not isinstance(data, dict):
+            raise UserError(f"{path}: it should hold `key: value` lines.")
         return cls(path, content, data, lines)
 
     def place(self, keys: Keys) -> str:
@@ -62,9 +57,35 @@ class Document:
             raise UserError(f"{self.place(error.keys)}: {error}") from None
 
 
+def read_value(text: str, key: str = "") -> Any:
+    """One value as typed on a command line. Its dotted key tells whether 1.10 is text."""
+    return _read(text, f"{key}={text}" if key else repr(text), (key,))[0]
+
+
+def _read(content: bytes | str, source: str, keys: Keys) -> tuple[Any, dict[Keys, int]]:
+    """The data and the line of every key. `source` starts any message."""
+    lines: dict[Keys, int] = {}
+    try:
+        if root := yaml.compose(content, yaml.SafeLoader):
+            _index(root, keys, lines, iter(range(MAX_VALUES)))
+        return yaml.safe_load(content), lines
+    except yaml.reader.ReaderError:
+        raise UserError(f"{source} is not UTF-8 text. Save it as UTF-8.") from None
+    except yaml.MarkedYAMLError as error:
+        raise UserError(f"{source}, {_explain(error)}") from None
+    except RecursionError:
+        raise UserError(f"{source} is nested too deeply, or refers to itself.") from None
+    except SpellingError as error:
+        line = f", line {error.line}" if isinstance(content, bytes) else ""
+        raise UserError(f"{source}{line}: {error}") from None
+    except ValueError as error:
+        raise UserError(f"{source}: {error}") from None
+
+
 def _index(node: yaml.Node, keys: Keys, lines: dict[Keys, int], budget: Iterator[int]) -> None:
     if next(budget, None) is None:
         raise UserError(f"its aliases expand to more than {MAX_VALUES:,} values.")
+    check_value(node, keys)
     if isinstance(node, yaml.SequenceNode):
         for position, item in enumerate(node.value):
             inner: Keys = (*keys, position)
@@ -76,6 +97,7 @@ def _index(node: yaml.Node, keys: Keys, lines: dict[Keys, int], budget: Iterator
             name, line = key.value, key.start_mark.line + 1
             if not isinstance(name, str):
                 raise UserError(f"the key on line {line} should be a plain word.")
+            check_key(key)
             if name in seen:
                 raise UserError(
                     f"duplicate key {name} on line {line}. mlagents-learn would ignore the first, "
@@ -88,10 +110,17 @@ def _index(node: yaml.Node, keys: Keys, lines: dict[Keys, int], budget: Iterator
 
 def _explain(error: Any) -> str:
     mark, problem = error.problem_mark, error.problem
+    above = max(0, mark.line - 1)
+    nearby = mark.buffer.splitlines()[above : mark.line + 1]
+    for number, line in enumerate(nearby, above + 1):
+        if missing := tight_colon(line.partition("#")[0].partition(": ")[0]):
+            return f"line {number}: {missing}"
     if "'\\t'" in problem:
         problem = "a tab. YAML takes only spaces."
-    elif "\xa0" in "".join(mark.buffer.splitlines()[max(0, mark.line - 1) : mark.line + 1]):
+    elif "\xa0" in "".join(nearby):
         problem = "a no-break space here or just above, as web pages have. Type a plain one."
+    elif "escape" in problem:
+        problem = f"between double quotes \\ starts a code. {BACKSLASH_ADVICE}"
     elif error.context_mark and error.context_mark.line != mark.line:
         problem += f", {error.context} from line {error.context_mark.line + 1}."
     else:
