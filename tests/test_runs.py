@@ -35,24 +35,77 @@ def test_a_folder_has_one_holder_at_a_time(tmp_path):
         assert folder.contents() == []
 
 
-def test_clearing_refuses_a_folder_that_is_not_a_run(precious):
+def make(folder, names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(name)
+
+
+def files_in(folder):
+    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+
+
+def written_for(name):
+    inner = ["checkpoint.pt", f"{name}-500.pt", f"{name}-500.onnx", "events.out.tfevents.1.host"]
+    inner += ["last_replay_buffer.hdf5", ".checkpoint.pt.0123abcd.partial"]
+    return [f"{name}.onnx", *(f"{name}/{file}" for file in inner)]
+
+
+USERS = {
+    "notes.txt",
+    "best.onnx",
+    ".trials.jsonl.0123abcd.partial",
+    "AirHockey/AirHockey-best.pt",
+    "AirHockey/Scripts/Arm.cs",
+    "backup/checkpoint.pt",
+    "backup/AirHockey-500.pt",
+    "backup/events.out.tfevents.1.host",
+    "run_logs/slurm.out",
+    *(f"seed-1/{name}" for name in ["configuration.yaml", *written_for("AirHockey")]),
+}
+
+
+@pytest.mark.parametrize("users", [set(), USERS])
+def test_clearing_deletes_what_a_run_wrote_and_nothing_else(tmp_path, users):
+    logs = ["run_logs/timers.json", "run_logs/training_status.json", "run_logs/Player-0.log"]
+    make(tmp_path, ["configuration.yaml", *logs, *users])
+    make(tmp_path, written_for("AirHockey") + written_for("Walker [2]"))
+    RunFolder(tmp_path).clear()
+    assert files_in(tmp_path) == users
+    assert bool(RunFolder(tmp_path).contents()) == bool(users)
+
+
+def test_a_stock_run_that_was_killed_before_it_saved_is_cleared(tmp_path):
+    make(tmp_path, ["run_logs/Player-0.log", "Walker/events.out.tfevents.1.host"])
+    RunFolder(tmp_path).clear()
+    assert RunFolder(tmp_path).contents() == []
+
+
+@pytest.mark.parametrize(
+    "names", [{"checkpoint.pt"}, {"AirHockey/Arm.cs", "AirHockey.onnx"}, {"configuration.yaml"}]
+)
+def test_clearing_refuses_a_folder_that_is_not_a_run(tmp_path, names):
+    make(tmp_path, names)
     with pytest.raises(UserError, match="does not hold a run"):
-        RunFolder(precious.parent).clear()
-    assert precious.exists()
+        RunFolder(tmp_path).clear()
+    assert files_in(tmp_path) == names
+
+
+def test_only_the_runs_own_partial_files_are_removed(tmp_path):
+    kept = {"AirHockey/checkpoint.pt", ".trials.jsonl.0123abcd.partial"}
+    make(tmp_path, [*kept, ".AirHockey.onnx.0123abcd.partial", "AirHockey/.checkpoint.pt.partial"])
+    make(tmp_path, ["run_logs/.training_status.json.0123abcd.partial"])
+    RunFolder(tmp_path).remove_partial_files()
+    assert files_in(tmp_path) == kept
 
 
 @needs_links
-def test_clearing_follows_no_link(tmp_path, precious):
-    folder = RunFolder(tmp_path / "a")
-    folder.path.mkdir()
-    folder.behavior.symlink_to(precious.parent)
-    folder.clear()
-    assert folder.contents() == []
-
-    (precious.parent / "configuration.yaml").touch()
-    (tmp_path / "link").symlink_to(precious.parent)
+@pytest.mark.parametrize("link", ["a", "a/AirHockey", "a/run_logs"])
+def test_clearing_follows_no_link(tmp_path, precious, link):
+    (tmp_path / link).parent.mkdir(exist_ok=True)
+    (tmp_path / link).symlink_to(precious.parent)
     with pytest.raises(UserError, match="is a link"):
-        RunFolder(tmp_path / "link").clear()
+        RunFolder(tmp_path / "a").clear()
     assert precious.exists()
 
 

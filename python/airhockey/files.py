@@ -2,6 +2,9 @@
 
 import errno
 import os
+import re
+import secrets
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -32,9 +35,12 @@ def write_atomically(path: Path, content: bytes) -> None:
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """`write_atomically`, for content that comes in pieces."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
+    # Each writer has a file of its own. One from `tempfile` would be readable by its owner alone.
+    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
     try:
-        with partial.open("wb") as file:
+        with partial.open("xb") as file:
+            with suppress(OSError):  # There is no old file, or this file system has no modes.
+                shutil.copymode(path, partial)
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -46,6 +52,12 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         raise
     finally:
         partial.unlink(missing_ok=True)
+
+
+def finished_name(path: Path) -> str:
+    """The name that `replacing` would have given this file. Any other file's own name."""
+    match = re.fullmatch(r"\.(.+?)(\.[0-9a-f]{8})?\.partial", path.name)
+    return match[1] if match else path.name
 
 
 def _move(source: Path, target: Path) -> None:

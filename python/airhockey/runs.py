@@ -1,19 +1,26 @@
 """A run's folder, laid out as `mlagents-learn` lays it out, and taking sole hold of one."""
 
 import re
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import Any
 
+import yaml
 from filelock import FileLock, Timeout
 
 from airhockey.errors import UserError
+from airhockey.files import finished_name
 from airhockey.spec import BEHAVIOR_NAME
 
 LOCK_NAME = ".lock"
+
+_LOG_NAMES = r"timers\.json|training_status\.json|Player-\d+(-prev)?\.log"
+_EVENTS = "events.out.tfevents."
+# Both commands spell out all of these in the config that they record.
+_RECORDED_SECTIONS = {"behaviors", "environment_parameters", "env_settings", "torch_settings"}
 
 
 @dataclass(frozen=True)
@@ -65,6 +72,11 @@ class RunFolder:
         return self.path / "configuration.yaml"
 
     @property
+    def logs(self) -> Path:
+        """Only `mlagents-learn` writes here."""
+        return self.path / "run_logs"
+
+    @property
     def model(self) -> Path:
         return self.path / f"{self.behavior_name}.onnx"
 
@@ -89,10 +101,52 @@ class RunFolder:
     def contents(self) -> list[Path]:
         return [path for path in self.path.glob("*") if path.name != LOCK_NAME]
 
+    def recorded_config(self) -> dict[str, Any]:
+        """The config that a run left here. Empty if there is none, or the file is someone's own."""
+        with suppress(OSError, ValueError, yaml.YAMLError):
+            data = yaml.safe_load(self.configuration.read_bytes())
+            if isinstance(data, dict) and data.keys() >= _RECORDED_SECTIONS:
+                return data
+        return {}
+
+    def behaviors(self) -> list["RunFolder"]:
+        """This folder for each behaviour that was trained in it, and for its own."""
+        listed = self.recorded_config().get("behaviors") or {}
+        # Stock trainers record their config only if they get to exit.
+        unrecorded = self.logs.is_dir() and not self.configuration.exists()
+        others = [RunFolder(self.path, path.name) for path in self.contents() if path.is_dir()]
+        return [self] + [
+            other
+            for other in others
+            if other != self
+            and (
+                other.behavior_name in map(str, listed)
+                or other.saved_steps()
+                or (other.checkpoint.is_file() and other.model.is_file())
+                or (unrecorded and any(other.behavior.glob(f"{_EVENTS}*")))
+            )
+        ]
+
+    def files(self) -> list[Path]:
+        """All that a run wrote here, under either command, and none of what users have added."""
+        behaviors = self.behaviors()
+        inner = _files_named(self.logs, _LOG_NAMES)
+        for folder in behaviors:
+            numbered = rf"{re.escape(folder.behavior_name)}-\d+\.(pt|onnx)"
+            others = rf"checkpoint\.pt|last_replay_buffer\.hdf5|{re.escape(_EVENTS)}.+"
+            inner += _files_named(folder.behavior, f"{numbered}|{others}")
+        names = [self.configuration.name, *(folder.model.name for folder in behaviors)]
+        outer = _files_named(self.path, "|".join(map(re.escape, names)))
+        # Users have models and configs of these names too, in folders that hold no run.
+        if inner or self.recorded_config():
+            return inner + outer
+        return [path for path in outer if path.name not in names]
+
     def remove_partial_files(self) -> None:
         """Those that `write_atomically` was writing when an earlier run was killed."""
-        for path in [*self.path.glob(".*.partial"), *self.behavior.glob(".*.partial")]:
-            path.unlink()
+        for path in self.files():
+            if finished_name(path) != path.name:
+                path.unlink()
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -106,17 +160,30 @@ class RunFolder:
             yield
 
     def clear(self) -> None:
-        """Delete the run. Links are removed, never followed."""
-        if self.path.is_symlink():
-            raise UserError(f"{self.path} is a link, so --force will not delete what is in it.")
-        marks = (self.configuration, self.behavior, self.path / "run_logs")
-        if self.contents() and not any(mark.exists() for mark in marks):
-            raise UserError(f"{self.path} does not hold a run, so --force will not delete it.")
-        # The checkpoint goes first: a half-deleted run must not look resumable.
-        if not self.behavior.is_symlink():
-            self.checkpoint.unlink(missing_ok=True)
-        for path in self.contents():
-            if path.is_dir() and not path.is_symlink():
-                shutil.rmtree(path)
-            else:
-                path.unlink()
+        """Delete the run, and leave all else."""
+        self.refuse_clearing_links()
+        files = self.files()
+        if self.contents() and not files and self.contents() != [self.logs]:
+            raise UserError(f"{self.path} does not hold a run, so --force will not replace it.")
+        self.delete(files)
+
+    def refuse_clearing_links(self) -> None:
+        """What a link leads to may well be another run."""
+        for path in (self.path, self.logs, *(folder.behavior for folder in self.behaviors())):
+            if path.is_symlink():
+                raise UserError(f"{path} is a link, so --force will not delete what is in it.")
+
+    def delete(self, files: list[Path]) -> None:
+        """Delete these of `files()`, and the folders that they leave empty."""
+        # Checkpoints go first: a half-deleted run must not look resumable.
+        for path in sorted(files, key=lambda path: path.name != self.checkpoint.name):
+            path.unlink()
+        for folder in {path.parent for path in files} - {self.path}:
+            with suppress(OSError):
+                folder.rmdir()
+
+
+def _files_named(folder: Path, pattern: str) -> list[Path]:
+    """Those whose name fits, or would have once they were whole."""
+    files = (path for path in sorted(folder.glob("*")) if not path.is_dir())
+    return [path for path in files if re.fullmatch(pattern, finished_name(path))]

@@ -2,6 +2,7 @@
 
 import json
 import time
+from threading import Lock
 
 from mlagents.trainers.settings import TrainerSettings
 from mlagents.trainers.training_status import GlobalTrainingStatus, StatusMetaData, StatusType
@@ -15,6 +16,8 @@ from airhockey.runs import RunFolder
 from airhockey.train.checkpoints import SAVE_SECONDS, keep_numbered, save_latest
 
 log = get_logger(__name__)
+
+_status_lock = Lock()  # All behaviours share the file, and each may have a thread.
 
 
 def restore(learner: PPO, folder: RunFolder, resume: bool, init_path: str | None) -> int | None:
@@ -76,5 +79,10 @@ class Saver:
     def _save_status(self) -> None:
         """Lesson numbers and the self-play rating. ML-Agents writes them only at exit."""
         metadata = {StatusType.STATS_METADATA.value: StatusMetaData().to_dict()}
-        content = json.dumps(GlobalTrainingStatus.saved_state | metadata, indent=4)
-        write_atomically(self._folder.path / "run_logs" / "training_status.json", content.encode())
+        with _status_lock:
+            # A copy, since other threads may add to it meanwhile.
+            state = {
+                name: dict(part) for name, part in dict(GlobalTrainingStatus.saved_state).items()
+            }
+            content = json.dumps(state | metadata, indent=4)
+            write_atomically(self._folder.logs / "training_status.json", content.encode())
