@@ -1,6 +1,9 @@
 """Players that users write."""
 
+import hashlib
 import json
+import pickle
+import random
 import re
 import sys
 from pathlib import Path
@@ -11,6 +14,7 @@ import pytest
 from airhockey.cli import main
 from airhockey.errors import UserError
 from airhockey.evaluation import evaluate, play_trials
+from airhockey.evaluation.replay import with_frames
 from airhockey.players import load_player
 
 DOCS = Path(__file__).parents[2] / "docs" / "evaluation.md"
@@ -93,3 +97,55 @@ def test_what_a_player_prints_stays_out_of_the_json(written, capsys):
 def test_a_broken_player_gets_its_cause(written, source, message):
     with pytest.raises(UserError, match=message):
         next(play_trials(load_player(written(source)), load_player("com"), "attack", 3))
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["import sys; sys.exit()", returning("__import__('sys').exit(0)")],
+    ids=["load", "act"],
+)
+def test_a_player_that_exits_fails_the_command(written, capsys, source):
+    assert main(["eval", written(source), "--trials", "1", "--json"]) == 2
+    assert "called sys.exit" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("noise", ["0", "np.random.normal()", "__import__('random').random()"])
+def test_the_hash_follows_the_weights(written, tmp_path, noise):
+    weights = tmp_path / "weights.npy"
+    name = written(returning(f"observations @ np.load({str(weights)!r}) + {noise}"))
+
+    def hash_with(value):
+        np.save(weights, np.full((22, 2), value))
+        return load_player(name).sha256
+
+    assert hash_with(0.1) == hash_with(0.1) != hash_with(0.1001)
+
+
+def test_unseeded_noise_keeps_its_hash_and_the_callers_numbers(written):
+    name = written(returning("np.random.default_rng().normal(size=(len(served), 2))"))
+    before = random.getstate()
+    assert load_player(name).sha256 == load_player(name).sha256
+    assert random.getstate() == before
+
+
+def test_a_record_with_the_hash_of_the_file_alone_replays(written):
+    name = written(TIMED)
+    [record] = play_trials(load_player(name), load_player("com"), "attack", 1)
+    sha256 = hashlib.sha256(Path(name.rpartition(":")[0]).read_bytes() + b"Mine").hexdigest()
+    assert sha256 != record.player.sha256
+    stored = record.model_copy(
+        update={"player": record.player.model_copy(update={"sha256": sha256})}
+    )
+    assert len(with_frames(stored, name).frames) == record.decisions + 1
+    with pytest.raises(UserError, match="has changed"):
+        with_frames(stored, written(TIMED + "# edited"))
+
+
+@pytest.mark.parametrize(("held", "age"), [("lambda: 0", 2), ("__import__('threading').Lock()", 0)])
+def test_a_pickled_player_keeps_its_memory_or_starts_afresh(written, held, age):
+    player = load_player(written(f"{TIMED}    def __init__(self): self.held = {held}"))
+    seen, going_on = np.zeros((1, 22)), np.zeros(1, bool)
+    for served in ~going_on, going_on:
+        player.controller(seen, served)
+    [[action, _]] = pickle.loads(pickle.dumps(player)).controller(seen, going_on)
+    assert action == pytest.approx(np.sin(age / 7))

@@ -101,7 +101,7 @@ def test_a_wrong_name_gets_its_cause(tmp_path, monkeypatch, name, message):
 
 @pytest.mark.parametrize("padding", ["", "x" * 300_000], ids=["small", "large"])
 def test_a_model_of_an_earlier_width_gets_the_first_values(tmp_path, monkeypatch, padding):
-    monkeypatch.setattr("airhockey.players.model.MODEL_WIDTHS", (21, 22))
+    monkeypatch.setattr("airhockey.players.network.MODEL_WIDTHS", (21, 22))
     weights = chasing_weights()[:21]
     player = load_player(write_model(tmp_path / "old.onnx", weights, padding=padding))
     observations = np.float32(np.random.default_rng(0).normal(size=(8, 22)))

@@ -38,7 +38,7 @@ def reload_player(contestant: Contestant, place: str | None = None) -> Player:
     """The very player of a record, from `place` or else by its recorded name."""
     if place is None and names_a_class(contestant.name):
         raise UserError(f"{contestant.name} is Python code, which a record alone may not run.")
-    player = load_player(place or contestant.name)
+    player = load_player(place or contestant.name).known_as(contestant.sha256)
     if Contestant.of(player).identity != contestant.identity:
         raise UserError(f"{player.name} has changed: it is not the player that played this trial.")
     return player

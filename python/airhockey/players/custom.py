@@ -1,13 +1,19 @@
 """A user's own Python class, given as `path/to/file.py:Name`."""
 
 import hashlib
+import pickle
 import runpy
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from gymnasium.vector.utils import CloudpickleWrapper
 
 from airhockey.errors import UserError
+from airhockey.players.fingerprint import fingerprint
 from airhockey.players.player import Player
 from airhockey.spec import ACTION_SIZE, Control
 
@@ -22,20 +28,35 @@ def custom_player(path: Path, class_name: str) -> Player:
         compile(source, path, "exec")
     except (SyntaxError, ValueError) as error:
         raise UserError(f"{path} is not valid Python in UTF-8: {error}") from None
-    # As under `python file.py`, the file can import its neighbours.
-    if str(path.parent.resolve()) not in sys.path:
-        sys.path.append(str(path.parent.resolve()))
-    player_class = runpy.run_path(str(path)).get(class_name)
-    if not callable(getattr(player_class, "act", None)):
-        raise UserError(f"{path} has no class {class_name} with an act(observations, served).")
-    assert player_class is not None
-    instance = player_class()
+    with _no_exit(name):
+        answers = fingerprint(lambda: _class_in(path, class_name))
+        instance = _class_in(path, class_name)()
     body = getattr(instance, "body", "arm")
     if body not in _BODIES:
         raise UserError(f"The body of {name} must be 'arm' or 'mallet', not {body!r}.")
+    definition = source + class_name.encode()
+    return Player(
+        name,
+        _BODIES[body],
+        controller=_Controller(name, path.absolute(), class_name, instance),
+        sha256=hashlib.sha256(definition + answers).hexdigest(),
+        source_sha256=hashlib.sha256(definition).hexdigest(),
+    )
 
-    def controller(observations: np.ndarray, served: np.ndarray) -> np.ndarray:
-        actions = np.asarray(instance.act(observations, served), np.float32)
+
+class _Controller:
+    """An instance of the user's class, with its actions checked. It can be copied and pickled."""
+
+    def __init__(self, name: str, path: Path, class_name: str, instance: Any) -> None:
+        self._name, self._path, self._class_name = name, path, class_name
+        self._instance = instance
+        self._new = True
+
+    def __call__(self, observations: np.ndarray, served: np.ndarray) -> np.ndarray:
+        name = self._name
+        served, self._new = served | self._new, False
+        with _no_exit(name):
+            actions = np.asarray(self._instance.act(observations, served), np.float32)
         expected = (len(observations), ACTION_SIZE)
         if actions.shape != expected:
             raise UserError(f"{name} returned actions of shape {actions.shape}, not {expected}.")
@@ -43,5 +64,40 @@ def custom_player(path: Path, class_name: str) -> Player:
             raise UserError(f"{name} gave an action that is NaN or infinite.")
         return actions
 
-    digest = hashlib.sha256(source + class_name.encode()).hexdigest()
-    return Player(name, _BODIES[body], controller=controller, sha256=digest)
+    def __getstate__(self) -> dict[str, Any]:
+        """No other process can import the class, so it travels by value."""
+        instance = None
+        with suppress(TypeError, pickle.PicklingError):  # It holds a lock, a session or the like.
+            instance = pickle.dumps(CloudpickleWrapper(self._instance))
+        return vars(self) | {"_instance": instance}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        _reach_neighbours(self._path)
+        if self._instance is None:
+            self._instance, self._new = _class_in(self._path, self._class_name)(), True
+        else:
+            self._instance = pickle.loads(self._instance).fn
+
+
+def _class_in(path: Path, class_name: str) -> Any:
+    _reach_neighbours(path)
+    player_class = runpy.run_path(str(path)).get(class_name)
+    if not callable(getattr(player_class, "act", None)):
+        raise UserError(f"{path} has no class {class_name} with an act(observations, served).")
+    return player_class
+
+
+def _reach_neighbours(path: Path) -> None:
+    """As under `python file.py`, the file can import its neighbours."""
+    if str(path.parent.resolve()) not in sys.path:
+        sys.path.append(str(path.parent.resolve()))
+
+
+@contextmanager
+def _no_exit(name: str) -> Iterator[None]:
+    """The command would otherwise end with the player's status, and with no result."""
+    try:
+        yield
+    except SystemExit as stop:
+        raise UserError(f"{name} called sys.exit({stop.code!r}), so it cannot play.") from None

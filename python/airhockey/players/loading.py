@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from airhockey.errors import UserError, suggest
+from airhockey.files import user_path
 from airhockey.players.custom import custom_player
 from airhockey.players.model import model_player
 from airhockey.players.player import Player
@@ -25,11 +26,14 @@ def load_player(player: str | os.PathLike[str]) -> Player:
         return Player(str(player), SCRIPTED[str(player)])
     if names_a_class(str(player)):
         file, _, class_name = str(player).rpartition(":")
-        return custom_player(_existing(Path(file).expanduser()), class_name)
-    name = Path(player).as_posix()
-    if name in BUILT_IN_NAMES and player not in SHIPPED_MODELS:
-        name = f"./{name}"  # Tables and menus know players by name, so it must not take theirs.
-    return model_player(name, model_path(player).read_bytes())
+        return custom_player(_existing(user_path(file)), class_name)
+    return model_player(player_name(player), model_path(player).read_bytes())
+
+
+def player_name(model: str | os.PathLike[str]) -> str:
+    """Tables and menus know players by name, so a file must not take a built-in one."""
+    name = Path(model).as_posix()
+    return f"./{name}" if name in BUILT_IN_NAMES and model not in SHIPPED_MODELS else name
 
 
 def names_a_class(player: str) -> bool:
@@ -40,7 +44,7 @@ def model_path(player: str | os.PathLike[str]) -> Path:
     """The ONNX file of a shipped model, of a run folder, or at a path."""
     if player in SHIPPED_MODELS:
         return SHIPPED_MODELS[str(player)]
-    path = Path(player).expanduser()
+    path = user_path(Path(player))
     if path.is_dir():
         path /= f"{BEHAVIOR_NAME}.onnx"
     elif path.suffix == ".py":

@@ -2,59 +2,43 @@
 
 import hashlib
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
 from airhockey.errors import UserError
-from airhockey.files import MODEL_FORMAT, MODEL_FORMAT_KEY
+from airhockey.players.network import Network
 from airhockey.players.player import Player, Policy
-from airhockey.players.runtime import open_session
-from airhockey.spec import ACTION_SIZE, OBSERVATION_SIZE, PAPER_OBSERVATION_SIZE
+from airhockey.spec import OBSERVATION_SIZE, PAPER_OBSERVATION_SIZE
 
-# Every width that the observation has had. It only grows, so a model gets its first values.
-MODEL_WIDTHS = (OBSERVATION_SIZE,)
 _LARGE_BYTES = 2**18  # Above this, running a row costs far more than looking for its copies.
-_INPUT, _OUTPUT = "obs_0", "deterministic_continuous_actions"
 
 
 def model_player(name: str, model: bytes) -> Player:
     """The player for an ONNX model's bytes. It acts deterministically."""
-    try:
-        session = open_session(model)
-    except Exception as error:  # The runtimes' errors share no narrower base class.
-        raise UserError(f"{name} is not an ONNX model that can be run: {error}") from None
+    network, sha256 = Network(name, model), hashlib.sha256(model).hexdigest()
+    if network.memory_size:
+        # Unity clears an agent's memory when its episode ends, and a whole game is one episode.
+        return Player(name, controller=_Recurrent(network), sha256=sha256, forgets_at_serves=False)
+    policy: Policy = network.act
+    if len(model) > _LARGE_BYTES:
+        policy = partial(_once_per_view, policy, _values_read(policy))
+    return Player(name, policy=policy, sha256=sha256)
 
-    version = session.metadata.get(MODEL_FORMAT_KEY, MODEL_FORMAT)
-    if version != MODEL_FORMAT:
-        raise UserError(f"{name} has model format {version}. Upgrade airhockey to open it.")
-    inputs = session.input_shapes
-    if inputs not in [{_INPUT: [width]} for width in MODEL_WIDTHS]:
-        widths = " or ".join(map(str, MODEL_WIDTHS))
-        raise UserError(
-            f"{name} is not a model of this game: its inputs are {inputs}, "
-            f"where one input {_INPUT} of {widths} values is needed."
-        )
-    if _OUTPUT not in session.outputs:
-        raise UserError(f"{name} is not a model of this game: it has no output {_OUTPUT}.")
-    (width,) = inputs[_INPUT]
 
-    def policy(observations: np.ndarray) -> np.ndarray:
-        actions = session.run(_OUTPUT, {_INPUT: observations[:, :width]})
-        if not np.isfinite(actions).all():
-            raise UserError(f"{name} gave an action that is NaN or infinite.")
+class _Recurrent:
+    """A network with its memory of each row."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._memory = network.blank_memory(0)
+
+    def __call__(self, observations: np.ndarray, begun: np.ndarray) -> np.ndarray:
+        if len(self._memory) != len(observations):
+            self._memory = self._network.blank_memory(len(observations))
+        self._memory[begun] = 0
+        actions, self._memory = self._network.step(observations, self._memory)
         return actions
-
-    shape = policy(np.zeros((1, OBSERVATION_SIZE), np.float32)).shape[1:]
-    if shape != (ACTION_SIZE,):
-        raise UserError(f"{name} is not a model of this game: its actions have shape {shape}.")
-    large = len(model) > _LARGE_BYTES
-    fastest = _once_per_view(policy, _values_read(policy)) if large else policy
-    return Player(name, policy=fastest, sha256=hashlib.sha256(model).hexdigest())
-
-
-def model_width(model: bytes) -> int:
-    """How many observations a model takes, if `model_player` accepts it."""
-    return open_session(model).input_shapes[_INPUT][0]
 
 
 def _values_read(policy: Policy) -> int:
@@ -68,14 +52,10 @@ def _values_read(policy: Policy) -> int:
     return OBSERVATION_SIZE
 
 
-def _once_per_view(policy: Policy, values_read: int) -> Policy:
+def _once_per_view(policy: Policy, values_read: int, observations: np.ndarray) -> np.ndarray:
     """Views repeat among trials: every opponent gets the same starts, and the ends are mirrored."""
-
-    def thrifty_policy(observations: np.ndarray) -> np.ndarray:
-        # The sum turns -0 into 0.
-        views = np.ascontiguousarray(observations[:, :values_read] + np.float32(0))
-        rows = views.view(f"V{views.itemsize * values_read}").ravel()
-        _, firsts, copies = np.unique(rows, return_index=True, return_inverse=True)
-        return policy(observations[firsts])[copies]
-
-    return thrifty_policy
+    # The sum turns -0 into 0.
+    views = np.ascontiguousarray(observations[:, :values_read] + np.float32(0))
+    rows = views.view(f"V{views.itemsize * values_read}").ravel()
+    _, firsts, copies = np.unique(rows, return_index=True, return_inverse=True)
+    return policy(observations[firsts])[copies]

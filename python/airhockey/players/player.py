@@ -1,7 +1,7 @@
 """A player, and how it takes its turn in a `Game`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,7 +22,13 @@ class Player:
         policy: observations [n, 22] to actions [n, 2], with no memory.
         controller: the same, with a second argument that marks tables just served. It always
             gets all its seats, in one order, so it can keep memory by row.
-        sha256: of the file that defines the player, to tell players of one name apart.
+        sha256: tells players of one name apart. It is of a model's file, or of a Python player's
+            file and its actions.
+        source_sha256: of a Python player's file alone, by which stored results may know it.
+        forgets_at_serves: if False, a controller's marks are for new episodes only, and not for
+            the later serves of a game.
+
+    A `copy.deepcopy` has a memory of its own, and any loaded player can be pickled.
     """
 
     name: str
@@ -30,10 +36,16 @@ class Player:
     policy: Policy | None = None
     controller: Callable[[np.ndarray, np.ndarray], np.ndarray] | None = None
     sha256: str | None = None
+    source_sha256: str | None = None
+    forgets_at_serves: bool = True
 
     @property
     def scripted(self) -> bool:
         return self.policy is None and self.controller is None
+
+    def known_as(self, stored: str | None) -> "Player":
+        """This player, under the stored hash if that is of its file alone."""
+        return replace(self, sha256=stored) if stored and stored == self.source_sha256 else self
 
     def act(self, game: "Game", side: int) -> None:
         """Write this player's actions for one side (`NEAR` or `FAR`) of every table."""
@@ -47,7 +59,8 @@ class Player:
         observations = game.observations.reshape(-1, OBSERVATION_SIZE)
         actions = game.actions.reshape(-1, ACTION_SIZE)
         if self.controller is not None:
-            served = game.tables["rally_decisions"].take(seats, mode="wrap") == 0
+            age = "rally_decisions" if self.forgets_at_serves else "decisions"
+            served = game.tables[age].take(seats, mode="wrap") == 0
             actions[seats] = self.controller(observations.take(seats, axis=0), served)
         elif self.policy is not None:
             seats = seats[playing.take(seats, mode="wrap")]

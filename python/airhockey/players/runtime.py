@@ -10,11 +10,23 @@ import numpy as np
 
 
 @dataclass(frozen=True)
+class Input:
+    element: str  # as ONNX names it: float, float16, double and so on
+    batch: int | None  # None where any will do
+    shape: list  # without the batch
+
+    @classmethod
+    def of(cls, element: str, sizes: list) -> "Input":
+        fixed = bool(sizes) and isinstance(sizes[0], int) and sizes[0] > 0
+        return cls(element, sizes[0] if fixed else None, sizes[1:])
+
+
+@dataclass(frozen=True)
 class Session:
     metadata: Mapping[str, str]
-    input_shapes: Mapping[str, list]  # without the batch
+    inputs: Mapping[str, Input]
     outputs: list[str]
-    run: Callable[[str, dict[str, np.ndarray]], np.ndarray]  # one output, from the inputs
+    run: Callable[[list[str], dict[str, np.ndarray]], list[np.ndarray]]  # the outputs named
 
 
 def open_session(model: bytes) -> Session:
@@ -31,9 +43,12 @@ def _in_onnxruntime(model: bytes) -> Session:
     session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
     return Session(
         session.get_modelmeta().custom_metadata_map,
-        {tensor.name: tensor.shape[1:] for tensor in session.get_inputs()},
+        {
+            tensor.name: Input.of(tensor.type.removeprefix("tensor(").rstrip(")"), tensor.shape)
+            for tensor in session.get_inputs()
+        },
         [tensor.name for tensor in session.get_outputs()],
-        lambda output, inputs: session.run([output], inputs)[0],
+        session.run,
     )
 
 
@@ -44,19 +59,23 @@ def _in_numpy(model: bytes) -> Session:
 
     onnx.checker.check_model(model)
     whole = onnx.load_model_from_string(model)
-    shapes = {
-        tensor.name: [size.dim_value for size in tensor.type.tensor_type.shape.dim[1:]]
-        for tensor in whole.graph.input
+    types = {tensor.name: tensor.type.tensor_type for tensor in whole.graph.input}
+    inputs = {
+        name: Input.of(
+            onnx.TensorProto.DataType.Name(kind.elem_type).lower(),
+            [size.dim_value for size in kind.shape.dim],
+        )
+        for name, kind in types.items()
     }
 
     @cache
-    def evaluator(output: str) -> Any:
-        """It runs every node that it is given, so it is given only those behind the output."""
-        return ReferenceEvaluator(Extractor(whole).extract_model(list(shapes), [output]))
+    def evaluator(*outputs: str) -> Any:
+        """It runs every node that it is given, so it is given only those behind the outputs."""
+        return ReferenceEvaluator(Extractor(whole).extract_model(list(inputs), list(outputs)))
 
-    def run(output: str, inputs: dict[str, np.ndarray]) -> np.ndarray:
+    def run(outputs: list[str], given: dict[str, np.ndarray]) -> list[np.ndarray]:
         with np.errstate(all="ignore"):  # Its sigmoid overflows in the half that it discards.
-            return evaluator(output).run(None, inputs)[0]
+            return evaluator(*outputs).run(None, given)
 
     metadata = {entry.key: entry.value for entry in whole.metadata_props}
-    return Session(metadata, shapes, [tensor.name for tensor in whole.graph.output], run)
+    return Session(metadata, inputs, [tensor.name for tensor in whole.graph.output], run)
