@@ -1,9 +1,16 @@
-"""Records for tests. No person played them."""
+"""Records for tests, which no person played, and reading what a report made of them."""
+
+import csv
 
 from airhockey.evaluation.records import Contestant, Record, Study, outcome_of
 
 MODEL = Contestant(name="model", body="arm", sha256="a" * 64)
 COM = Contestant(name="com", body="mallet")
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def attack(number, scored=1, **fields):

@@ -1,6 +1,5 @@
 """`airhockey report`, with its page in a real browser."""
 
-import csv
 import os
 import shutil
 from pathlib import Path
@@ -19,14 +18,9 @@ from airhockey.report.curves import read_curves
 from airhockey.runs import RunFolder
 from airhockey.train.board import Board
 from tests.players.models import chasing_weights, write_model
-from tests.report.made_up import attack, sitting
+from tests.report.made_up import attack, read_csv, sitting
 
 NAMES = ["김민준", "Zoë", '<img src=x onerror="alert(1)">', "=1+1", "\uff0b1", 'a,"b"', "W" * 60]
-
-
-def read_csv(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +34,7 @@ def results(tmp_path_factory):
     for step in range(1, 400):
         board.write(step, {"Game/Won": step / 400, "Reward/goal": step, "Reward/crease": 0})
 
-    store = StudyStore.create(folder / "study.sqlite", Plan("model", model.identity, 0, 10, 0))
+    store = StudyStore.create(folder / "study.sqlite", Plan("model", model.identity, 0, 5, 0))
     for goals, name in enumerate(NAMES):
         participant = store.enrol(name, human=True)
         for record in sitting(name, goals, session=participant.session, player=model):

@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=whole_number(0, MAX_TRIALS),
         default=500,
         metavar="N",
-        help="trials of each kind to play for a model that has none saved (default: 500)",
+        help="play what saved trials skip, and more up to N of each kind (default: 500)",
     )
     add_trial_seed(parser)
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from airhockey.errors import UserError
 from airhockey.evaluation.trials import trial_parameters
 from airhockey.players import Player, load_player
 from airhockey.runs import RunFolder
@@ -14,7 +15,7 @@ from airhockey.spec import Control
 DECISIONS = 300
 
 
-def early_and_late(folder: RunFolder, seed: int) -> dict[str, np.ndarray]:
+def early_and_late(folder: RunFolder, seed: int, notes: list[str]) -> dict[str, np.ndarray]:
     """`angle_differences` of the run's earliest model, and of its last."""
     models: dict[str, Path] = {}
     steps = [step for step in folder.saved_steps() if folder.numbered(step, ".onnx").is_file()]
@@ -22,7 +23,11 @@ def early_and_late(folder: RunFolder, seed: int) -> dict[str, np.ndarray]:
         models[f"At step {steps[0]:,}"] = folder.numbered(steps[0], ".onnx")
     if folder.model.is_file():
         models["At the end"] = folder.model
-    players = {when: load_player(path) for when, path in models.items()}
+    try:
+        players = {when: load_player(path) for when, path in models.items()}
+    except UserError as error:
+        notes.append(f"Joint angles are left out. {error}")
+        return {}
     # A short run's first model may also be its last.
     distinct = {player.sha256: (when, player) for when, player in players.items()}
     return {when: angle_differences(player, seed) for when, player in distinct.values()}

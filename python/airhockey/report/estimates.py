@@ -1,6 +1,6 @@
 """Rates with their intervals, for independent trials and for trials that cluster by person."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,10 +17,14 @@ class Estimate:
     rate: float | None
     interval: tuple[float, float] | None
     method: str
+    missing: int  # trials that the records skip, which makes the rate one of a chosen few
 
 
-def estimates_of(scores: Scores, people: Sequence[Scores] = ()) -> dict[str, Estimate]:
-    """By the heading of each measure that was played. `people` splits `scores` by person."""
+def estimates_of(
+    scores: Scores, missing: Mapping[str, int], people: Sequence[Scores] = ()
+) -> dict[str, Estimate]:
+    """By the heading of each measure that was played. `missing` is by kind of trial, and
+    `people` splits `scores` by person."""
     estimates = {}
     for heading, kind, outcome in MEASURES:
         tally: Tally = getattr(scores, kind)
@@ -32,7 +36,9 @@ def estimates_of(scores: Scores, people: Sequence[Scores] = ()) -> dict[str, Est
             clusters = [(part.counts[outcome], part.counted) for part in parts]
             interval, method = clustered_wilson(clusters), "clustered wilson"
         counts = tally.counts[outcome], tally.counted, tally.counts["void"]
-        estimates[heading] = Estimate(*counts, tally.rate(outcome), interval, method)
+        estimates[heading] = Estimate(
+            *counts, tally.rate(outcome), interval, method, missing.get(kind, 0)
+        )
     return estimates
 
 

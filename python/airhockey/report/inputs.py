@@ -2,17 +2,21 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from airhockey.errors import UserError
 from airhockey.evaluation.sources import RECORD_SUFFIXES, read_trials
+from airhockey.players import Player, load_player
 from airhockey.runs import RunFolder
+from airhockey.spec import BEHAVIOR_NAME
 
 
 @dataclass
 class Inputs:
     runs: dict[str, RunFolder] = field(default_factory=dict)  # by the name that the page shows
+    models: dict[str, Player] = field(default_factory=dict)  # of those runs that have one
+    other_games: dict[str, RunFolder] = field(default_factory=dict)  # one for each behaviour
     files: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -34,7 +38,7 @@ def find_inputs(paths: Sequence[Path]) -> Inputs:
             files.setdefault(path.resolve(), path)
             continue
         children = sorted(path.iterdir())
-        found_runs = [folder for folder in [path, *children] if _is_run(folder)]
+        found_runs = [folder for folder in [path, *children] if _behaviors(folder)]
         found_files = [child for child in children if _holds_records(child, inputs.notes)]
         if not found_runs and not found_files:
             raise UserError(" ".join([f"{path} holds no run and no saved trials.", *inputs.notes]))
@@ -43,14 +47,38 @@ def find_inputs(paths: Sequence[Path]) -> Inputs:
 
     names = Counter(place.name for place in runs)
     for place, run in runs.items():
-        inputs.runs[place.name if names[place.name] == 1 else run.as_posix()] = RunFolder(run)
+        for folder in _behaviors(run):
+            _add_run(inputs, place.name if names[place.name] == 1 else run.as_posix(), folder)
     inputs.files = list(files.values())
     return inputs
 
 
-def _is_run(path: Path) -> bool:
-    folder = RunFolder(path)
-    return folder.model.is_file() or any(folder.behavior.glob("events.out.tfevents.*"))
+def _behaviors(path: Path) -> list[RunFolder]:
+    """None if this is no run. TensorBoard's events alone do not make one: any program has them."""
+    if not path.is_dir():
+        return []
+    ours = RunFolder(path)
+    names = {events.parent.name for events in path.glob("*/events.out.tfevents.*")}
+    if not (ours.configuration.is_file() or (path / "run_logs").is_dir()):
+        names &= {BEHAVIOR_NAME}
+    if ours.model.is_file():
+        names.add(BEHAVIOR_NAME)
+    return [RunFolder(path, name) for name in sorted(names)]
+
+
+def _add_run(inputs: Inputs, name: str, folder: RunFolder) -> None:
+    if folder.behavior_name != BEHAVIOR_NAME:
+        inputs.other_games[f"{name}/{folder.behavior_name}"] = folder
+        return
+    try:
+        if folder.model.is_file():
+            inputs.models[name] = replace(load_player(folder.model), name=name)
+        else:
+            inputs.notes.append(f"The run {name} has no model yet.")
+        inputs.runs[name] = folder
+    except UserError as error:  # Another game may have a behaviour of our name.
+        inputs.notes.append(f"Only the curves of {name} are shown. {error}")
+        inputs.other_games[name] = folder
 
 
 def _holds_records(path: Path, notes: list[str]) -> bool:

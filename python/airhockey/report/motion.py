@@ -6,12 +6,16 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from airhockey.evaluation.records import Record
+from airhockey.evaluation.scores import Scores
 from airhockey.spec import GOAL_HALF_WIDTH, MALLET_RADIUS, PUCK_RADIUS
 
 GOAL_PATHS = 150
 MOUTH_BINS = 8
 TRIALS_OF_A_KIND = 10
 PATH_DECISIONS = 300
+# The kinds and outcomes that the results table gives as goals. A game's frames skip its goals.
+SCORED = {("attack", "success"), ("points", "won")}
+CONCEDED = {("defence", "failure"), ("shots", "failure"), ("points", "lost")}
 
 # A frame comes up to one decision after a touch, when the puck has already flown a little way.
 _TOUCH_DISTANCE = MALLET_RADIUS + PUCK_RADIUS + 1.0
@@ -50,15 +54,19 @@ class Motion:
         return bool(self.scored.paths or self.conceded.paths)
 
     def add(self, record: Record) -> None:
-        # A game's frames skip from before each goal to the next serve.
-        if record.kind != "game" and record.scored:
+        if (record.kind, record.outcome) in SCORED:
             self.scored.add(record, slice(2, 4))
-        if record.kind != "game" and record.conceded:
+        if (record.kind, record.outcome) in CONCEDED:
             self.conceded.add(record, slice(4, 6) if record.opponent.body != "none" else None)
         if len(self.near_paths[record.kind]) < TRIALS_OF_A_KIND:
             frames = np.array(record.frames[:PATH_DECISIONS])
             self.near_paths[record.kind].append(frames[:, 2:4])
             self.far_paths.append(frames[:, 4:6])
+
+
+def count_goals(scores: Scores, which: set[tuple[str, str]]) -> int:
+    """`which` is SCORED or CONCEDED. Trials without frames count too."""
+    return sum(getattr(scores, kind).counts[outcome] for kind, outcome in which)
 
 
 def last_shot(puck: np.ndarray, mallet: np.ndarray | None) -> tuple[np.ndarray, bool]:

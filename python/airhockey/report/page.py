@@ -13,9 +13,12 @@ from airhockey.evaluation.scores import MEASURES
 from airhockey.report import motion
 from airhockey.report.charts import colour_of, line_chart
 from airhockey.report.curves import Curves
-from airhockey.report.estimates import Estimate, estimates_of
+from airhockey.report.estimates import Estimate
 from airhockey.report.results import NOBODY, PEOPLE, Results, Row
 from airhockey.report.sheets import describe_settings
+
+TITLE = "Air hockey report"
+MAX_OTHER_CURVES = 24
 
 # Each curve's tag, its title, and whether it is a rate. The CSV has every other tag too.
 _PROGRESS = (
@@ -43,15 +46,21 @@ class Line:
     conditions: str
     estimates: dict[str, Estimate]
 
+    @property
+    def measures_of_people(self) -> list[str]:
+        people = self.row.participants.values()
+        return _headings({heading for person in people for heading in person.estimates()})
+
 
 def render_page(
     results: Results,
     curves: Mapping[str, Curves],
+    other_games: Mapping[str, Curves],
     angles: Mapping[str, Mapping[str, np.ndarray]],
     notes: Sequence[str],
     files: Sequence[str],
 ) -> str:
-    """`curves` and `angles` are by run. `files` names the inputs that hold records."""
+    """The mappings are by run. `files` names the inputs that hold records."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("airhockey.report"),
         autoescape=True,
@@ -59,7 +68,7 @@ def render_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"points": _points, "median": median, "estimates": estimates_of}
+    environment.filters |= {"points": _points, "median": median}
     environment.globals |= {"spec": spec, "motion": motion, "path_scale": _PATH_SCALE}
     lines = [_line(results, row) for row in _ordered(results)]
     terms = dict.fromkeys(tag for run in curves.values() for tag in run if tag.startswith(_REWARD))
@@ -67,18 +76,21 @@ def render_page(
         tag for tag in terms if any(run[tag][:, 1].any() for run in curves.values() if tag in run)
     ]
     return environment.get_template("page.html").render(
+        title=TITLE,
         results=results,
         lines=lines,
         players=_by_player(lines),
-        headings=[
-            heading
-            for heading, _, outcome in MEASURES
-            if outcome != "drawn" and any(heading in line.estimates for line in lines)
-        ],
+        headings=_headings({heading for line in lines for heading in line.estimates}),
         runs={run: colour_of(number) for number, run in enumerate(curves)},
         progress=_charts(curves, _PROGRESS),
         rewards=_charts(curves, [(tag, tag.removeprefix(_REWARD), False) for tag in paid]),
         unpaid=[tag.removeprefix(_REWARD) for tag in terms if tag not in paid],
+        other_games={
+            name: _charts(
+                {name: run}, [(tag, tag, False) for tag in sorted(run)[:MAX_OTHER_CURVES]]
+            )
+            for name, run in other_games.items()
+        },
         angles={
             run: _angle_charts(angles[run], number)
             for number, run in enumerate(curves)
@@ -87,6 +99,10 @@ def render_page(
         notes=notes,
         files=files,
     )
+
+
+def _headings(measured: set[str]) -> list[str]:
+    return [name for name, _, outcome in MEASURES if outcome != "drawn" and name in measured]
 
 
 def _ordered(results: Results) -> list[Row]:
@@ -105,7 +121,7 @@ def _ordered(results: Results) -> list[Row]:
 def _line(results: Results, row: Row) -> Line:
     # Shots have no opponent, so they stand in each of the player's rows.
     shots = results.rows.get(row.key._replace(opponent=NOBODY))
-    saved = estimates_of(shots.scores) if shots else {}
+    saved = shots.estimates() if shots else {}
     estimates = row.estimates() | ({_SHOTS: saved[_SHOTS]} if _SHOTS in saved else {})
     sources = [] if row.sources == {"simulator"} else [" and ".join(sorted(row.sources))]
     conditions = ", ".join(filter(None, [*sources, describe_settings(row.key.settings)]))
@@ -119,7 +135,7 @@ def _by_player(lines: Sequence[Line]) -> dict[str, list[Line]]:
     }
     players = defaultdict(list)
     for line in lines:
-        if not (line.row.key in shown and list(line.estimates) == [_SHOTS]):
+        if line.estimates and not (line.row.key in shown and list(line.estimates) == [_SHOTS]):
             players[line.row.key.player].append(line)
     return players
 

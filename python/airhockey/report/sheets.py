@@ -6,38 +6,30 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from airhockey.errors import UserError
 from airhockey.evaluation.records import Record
 from airhockey.files import replacing
 from airhockey.report.curves import Curves
-from airhockey.report.estimates import estimates_of
+from airhockey.report.estimates import Estimate
 from airhockey.report.results import Results
 
 _MATCH = ["player", "player_sha256", "opponent", "opponent_sha256", "source", "settings"]
 _RATE = ["measure", "count", "counted", "void", "rate", "ci95_low", "ci95_high", "interval"]
+_PERSON = ["pooled", "interruptions"]
 _TRIAL = [
     *("kind", "seed", "number", "outcome"),
     *("scored", "conceded", "crossings", "decisions", "action_change"),
 ]
 _STUDY = ["session", "latency_ms", "interruptions"]
 _CURVE = ["run", "tag", "step", "value"]
-_OUR_STARTS = tuple('"{}","{}",'.format(*header).encode("utf-8-sig") for header in (_MATCH, _CURVE))
-
-
-def require_replaceable(path: Path) -> None:
-    """The user names only the page, and may have a table of their own under a sheet's name."""
-    if path.exists():
-        with path.open("rb") as file:
-            start = file.read(32)
-        if not start.startswith(_OUR_STARTS):
-            raise UserError(
-                f"{path} would be replaced, and is not as a report wrote it. "
-                "Move it, or give another --out."
-            )
+OUR_STARTS = tuple('"{}","{}",'.format(*header).encode("utf-8-sig") for header in (_MATCH, _CURVE))
 
 
 def write_results(path: Path, results: Results) -> None:
-    _write(path, [*_MATCH, "participant", "session", *_RATE], _result_lines(results))
+    _write(
+        path,
+        [*_MATCH, "participant", "session", *_RATE, "missing", *_PERSON],
+        _result_lines(results),
+    )
 
 
 def write_trials(path: Path, records: Iterable[Record]) -> None:
@@ -65,15 +57,28 @@ def _result_lines(results: Results) -> Iterator[list]:
             *(results.opponent_name(key), results.sha256(key.opponent)),
             *(" ".join(sorted(row.sources)), describe_settings(key.settings)),
         ]
-        groups = [(None, None, row.estimates())] + [
-            (person.name, session, estimates_of(person.scores))
-            for session, person in row.participants.items()
+        for cells in _rate_cells(row.estimates()):
+            yield [*match, None, None, *cells, None, None]
+        for session, person in row.participants.items():
+            for cells in _rate_cells(person.estimates()) or [[None] * (len(_RATE) + 1)]:
+                yield [
+                    *match,
+                    person.name,
+                    session,
+                    *cells,
+                    int(person.pooled),
+                    person.interruptions,
+                ]
+
+
+def _rate_cells(estimates: Mapping[str, Estimate]) -> list[list]:
+    return [
+        [
+            *(heading, rate.count, rate.counted, rate.void, rate.rate),
+            *(*(rate.interval or (None, None)), rate.method, rate.missing),
         ]
-        for participant, session, estimates in groups:
-            for heading, rate in estimates.items():
-                counts = rate.count, rate.counted, rate.void, rate.rate
-                interval = *(rate.interval or (None, None)), rate.method
-                yield [*match, participant, session, heading, *counts, *interval]
+        for heading, rate in estimates.items()
+    ]
 
 
 def _trial_line(record: Record) -> list:

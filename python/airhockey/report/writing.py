@@ -1,25 +1,26 @@
 """From inputs to the report's files, playing the trials that the inputs lack."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from airhockey.errors import UserError
-from airhockey.evaluation.matches import Schedule, floor_pairs
 from airhockey.evaluation.names import printable
-from airhockey.evaluation.records import Contestant, Record
+from airhockey.evaluation.records import Record
 from airhockey.evaluation.replay import reload_player
 from airhockey.evaluation.series import Series
 from airhockey.evaluation.sources import read_trials
-from airhockey.evaluation.trials import TRIAL_KINDS, play_series
+from airhockey.evaluation.trials import play_series
 from airhockey.files import write_atomically
-from airhockey.players import Player, load_player
+from airhockey.players import Player
 from airhockey.report import sheets
 from airhockey.report.angles import early_and_late
+from airhockey.report.attendance import read_attendance
+from airhockey.report.completion import missing_series
 from airhockey.report.curves import read_curves
 from airhockey.report.inputs import Inputs, find_inputs
-from airhockey.report.page import render_page
-from airhockey.report.results import PEOPLE, Results, RowKey
+from airhockey.report.page import TITLE, render_page
+from airhockey.report.results import PEOPLE, Results
 
 Progress = Callable[[Iterator[Record], Sequence[Series]], Iterator[Record]]
 
@@ -42,40 +43,54 @@ def write_report(
         page.with_name(f"{page.stem}{ending}.csv") for ending in ("", "-trials", "-curves")
     )
     for sheet in rates_csv, trials_csv, curves_csv:
-        sheets.require_replaceable(sheet)
+        _require_replaceable(sheet, lambda start: start.startswith(sheets.OUR_STARTS))
+    _require_replaceable(page, lambda start: f"<title>{TITLE}</title>".encode() in start)
     inputs = find_inputs(paths)
-    results, notes = Results(), list(inputs.notes)
+    results, notes = Results(read_attendance(inputs.files)), list(inputs.notes)
     curves = {name: read_curves(run) for name, run in inputs.runs.items()}
-    angles = {name: early_and_late(run, seed) for name, run in inputs.runs.items()}
+    other_games = {name: read_curves(run) for name, run in inputs.other_games.items()}
+    angles = {name: early_and_late(run, seed, notes) for name, run in inputs.runs.items()}
 
     def records() -> Iterator[Record]:
         for file in inputs.files:
             yield from read_trials(file)
-        if series := _missing_series(_models(inputs, results, notes), results, trials):
-            total = sum(len(whole.numbers) for whole in series)
-            notes.append(f"{total:,} trials were played for this report, with seed {seed}.")
-            yield from progress(play_series(series, seed, frames=True), series)
-        if not results.trials and not inputs.runs:
+        results.add_people_without_records()
+        if trials:
+            missing = missing_series(_models(inputs, results, notes), results, trials, seed)
+            for (its_seed, settings), series in missing.items():
+                total = sum(len(whole.numbers) for whole in series)
+                conditions = f"seed {its_seed} {sheets.describe_settings(settings)}".strip()
+                notes.append(f"{total:,} trials were played for this report, with {conditions}.")
+                played = play_series(series, its_seed, settings=dict(settings), frames=True)
+                yield from progress(played, series)
+        if not (results.rows or curves or other_games):
             raise UserError(f"There are no trials in {', '.join(map(str, inputs.files))}.")
 
     sheets.write_trials(trials_csv, filter(results.add, records()))
     sheets.write_results(rates_csv, results)
-    sheets.write_curves(curves_csv, curves)
+    sheets.write_curves(curves_csv, curves | other_games)
     notes += _cautions(results)
-    html = render_page(results, curves, angles, notes, [file.name for file in inputs.files])
+    files = [file.name for file in inputs.files]
+    html = render_page(results, curves, other_games, angles, notes, files)
     write_atomically(page, html.encode())
     return Report([page, rates_csv, trials_csv, curves_csv], notes)
+
+
+def _require_replaceable(path: Path, is_ours: Callable[[bytes], bool]) -> None:
+    if path.exists():
+        with path.open("rb") as file:
+            if not is_ours(file.read(1000)):
+                raise UserError(
+                    f"{path} would be replaced, and is not as a report wrote it. "
+                    "Move it, or give another --out."
+                )
 
 
 def _models(inputs: Inputs, results: Results, notes: list[str]) -> list[Player]:
     """Those of the runs, and those that people played, so that their row has its neighbours."""
     models: dict[str | None, Player] = {}
-    for name, run in inputs.runs.items():
-        if run.model.is_file():
-            model = replace(load_player(run.model), name=name)
-            models.setdefault(model.sha256, model)
-        else:
-            notes.append(f"The run {name} has no model yet.")
+    for model in inputs.models.values():
+        models.setdefault(model.sha256, model)
     for key in results.rows:
         if key.opponent == PEOPLE and results.sha256(key.player) and key.player not in models:
             try:
@@ -85,23 +100,24 @@ def _models(inputs: Inputs, results: Results, notes: list[str]) -> list[Player]:
     return list(models.values())
 
 
-def _missing_series(models: Sequence[Player], results: Results, trials: int) -> list[Series]:
-    def is_missing(series: Series) -> bool:
-        player, opponent = Contestant.of(series.player), Contestant.of(series.opponent)
-        row = results.rows.get(RowKey(player.identity, opponent.identity, "simulator"))
-        return row is None or not getattr(row.scores, series.kind).trials
-
-    pairs = [(model, opponent) for model in models for opponent in (model, load_player("com"))]
-    schedule = Schedule(pairs and pairs + floor_pairs(), dict.fromkeys(TRIAL_KINDS, trials))
-    return list(filter(is_missing, schedule.series))
-
-
 def _cautions(results: Results) -> list[str]:
     cautions = []
     if results.repeated:
         cautions.append(f"{results.repeated:,} records repeated a trial, and were not counted.")
     if results.conflicting:
         cautions.append(f"{results.conflicting:,} of those differed from the record that was.")
+    cautions += [
+        f"The records of {printable(results.name(key.player))} against "
+        f"{printable(results.opponent_name(key))} skip {count:,} {kind} trials, which were not "
+        "played here. That rate rests on a subset, and may be far from the true one."
+        for key, row in results.rows.items()
+        for kind, count in (+row.numbers.missing()).items()
+    ]
+    people = [person for row in results.rows.values() for person in row.participants.values()]
+    if unfinished := sum(not person.pooled for person in people):
+        cautions.append(
+            f"{unfinished} of {len(people)} participants did not finish, and are not pooled."
+        )
     cautions += [
         f"{count} participants are named {printable(name)}, and count as different people. "
         "If they are one person, the pooled interval is too narrow."
