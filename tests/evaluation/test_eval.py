@@ -11,6 +11,7 @@ import pytest
 
 from airhockey.evaluation import Scores
 from airhockey.evaluation.records import read_records
+from airhockey.evaluation.trials import play_series
 from tests.headless.launching import LAUNCHER, PLAYER
 from tests.players.models import write_model
 
@@ -137,3 +138,17 @@ def test_a_full_disk_is_reported_with_the_file(airhockey, monkeypatch):
     line = "eval com --trials 1 --set episode_decisions=2 --save t.jsonl"
     assert "No space left on device: 't.jsonl'" in airhockey(line, fails=True)
     assert not list(Path().iterdir())
+
+
+def test_of_two_commands_that_save_to_one_file_neither_loses_trials(airhockey, monkeypatch):
+    def overtaken(*arguments, **options):
+        monkeypatch.setattr("airhockey.evaluation.trials.play_series", play_series)
+        airhockey("eval idle --trials 1 --kinds shots --save t.jsonl")
+        yield from play_series(*arguments, **options)
+
+    monkeypatch.setattr("airhockey.evaluation.trials.play_series", overtaken)
+    error = airhockey("eval com --trials 2 --kinds shots --save t.jsonl", fails=True)
+    [spare] = Path().glob("t-*.jsonl")
+    assert f"these trials are in {spare}" in error
+    assert [record.player.name for record in read_records(Path("t.jsonl"))] == ["idle"]
+    assert [record.player.name for record in read_records(spare)] == ["com", "com"]

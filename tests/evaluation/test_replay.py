@@ -107,3 +107,13 @@ def test_a_name_is_found_however_it_is_typed_and_is_listed_as_text(airhockey):
     write_records(Path("t.jsonl"), [record.model_copy(update=sides)])
     listing = airhockey("replay t.jsonl --name", unicodedata.normalize("NFD", "ZOË"))
     assert "Zoë" in listing and r"[b]\x1b[2J" in listing
+
+
+def test_a_gif_replaces_only_an_earlier_replay(airhockey):
+    airhockey("eval idle --trials 1 --kinds shots --set episode_decisions=2 --save t.jsonl")
+    for _ in range(2):
+        airhockey("replay t.jsonl --gif a.gif --width 200")
+    Image.new("P", (9, 9)).save("a.gif")
+    assert "is not a replay" in airhockey("replay t.jsonl --gif a.gif", fails=True)
+    with Image.open("a.gif") as kept:
+        assert kept.size == (9, 9)

@@ -90,6 +90,30 @@ def test_a_study_of_format_1_still_resumes(score_is_the_learning_rate):
     assert [row["trial"] for row in rows()] == ["0", "1"]
 
 
+@pytest.mark.parametrize(
+    "name", ["trials.csv", "best.yaml", "trials.png", "models/trial-0.onnx", "study.db"]
+)
+def test_a_users_own_file_is_left_alone(capsys, name):
+    path = FOLDER / name
+    path.parent.mkdir(parents=True)
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("CREATE TABLE mine (note)")
+    before = path.read_bytes()
+    assert main([*QUICK, "--trials", "1"]) == 2
+    assert f"would change {path}" in capsys.readouterr().err
+    assert path.read_bytes() == before
+
+
+def test_a_study_that_knows_its_opponent_by_the_file_alone_resumes(score_is_the_learning_rate):
+    Path("still.py").write_text("class Still:\n    act = lambda _, seen, new: 0 * seen[:, :2]")
+    sweep = [*QUICK, "--opponent", "still.py:Still", "--trials"]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("airhockey.players.custom.fingerprint", lambda _: b"")
+        assert main([*sweep, "1"]) == 0
+    assert main([*sweep, "2"]) == 0
+    assert len(rows()) == 2
+
+
 def test_two_workers_share_a_study_in_postgresql(postgres):
     words = [
         *QUICK,
@@ -112,18 +136,15 @@ def test_two_workers_share_a_study_in_postgresql(postgres):
     assert not any(b"s3cr" in content for content in files_in(Path()).values())
 
 
-@pytest.mark.parametrize("marked", [True, False], ids=["marked", "older"])
 @pytest.mark.parametrize("local_first", [True, False], ids=["local", "shared"])
 def test_a_folder_keeps_to_its_own_study(
-    postgres, score_is_the_learning_rate, monkeypatch, capsys, local_first, marked
+    postgres, score_is_the_learning_rate, monkeypatch, capsys, local_first
 ):
-    folder = Path("results", f"own-{local_first}-{marked}")
+    folder = Path("results", f"own-{local_first}")
     sweep = [*QUICK, "--run-id", folder.name, "--trials", "1"]
     shared = ["--storage", f"postgresql://arm:s3cr%40t%2Fpw@{postgres}/postgres"]
     first, second = ([], shared) if local_first else (shared, [])
     assert main([*sweep, *first]) == 0
-    if not marked:
-        (folder / ".study-id").unlink(missing_ok=True)
 
     def results():
         return {path: data for path, data in files_in(folder).items() if path.suffix != ".lock"}

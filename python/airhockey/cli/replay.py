@@ -65,11 +65,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from airhockey.evaluation.animation import write_gif
+    from airhockey.evaluation.animation import is_replay, write_gif
     from airhockey.evaluation.replay import with_frames
 
     if args.gif:
         require_suffix(args.gif, ".gif", "--gif")
+        if args.gif.exists() and not is_replay(args.gif):
+            raise UserError(
+                f"{args.gif} exists, and is not a replay. Move it, or choose another name."
+            )
     if args.trials:
         chosen = _numbered(args)
     elif args.gif:

@@ -71,7 +71,7 @@ def run(args: argparse.Namespace) -> None:
         say(_trial_line(trial))
         say(_standing(study, args.trials))
 
-    with opened_study(url, search.folder, search.definition()) as study:
+    with opened_study(url, search) as study:
         say(f"Sweeping in {search.folder}. The same command resumes it.")
         say(_standing(study, args.trials))
         search.run(study, args.trials, after_trial)

@@ -67,7 +67,7 @@ def play(
     series: Sequence["Series"], args: argparse.Namespace, build: str | None = None
 ) -> Iterator["Record"]:
     """The records that the options of `add_trial_options` ask for."""
-    from airhockey.evaluation.records import saving
+    from airhockey.evaluation.records import saving, saving_as_new
     from airhockey.evaluation.trials import changed_settings, play_series
 
     if args.save:
@@ -82,7 +82,9 @@ def play(
         )
     else:
         records = _play_in_build(build, series, args.seed, settings=settings, frames=frames)
-    return with_progress(saving(args.save, records) if args.save else records, series)
+    if args.save:
+        records = (saving if args.force else saving_as_new)(args.save, records)
+    return with_progress(records, series)
 
 
 def with_progress(records: Iterator["Record"], series: Sequence["Series"]) -> Iterator["Record"]:

@@ -19,6 +19,7 @@ _TRAIL_DECISIONS = 5
 _LONGEST_MOVE = 3.0  # in one decision: a puck that goes further has been served
 _CAPTION_UNITS = 1.2
 _NAME_LENGTH = 24
+_PALETTE_START = 13  # in the bytes of any GIF
 _UNCHANGED = 255  # the palette's transparent entry
 
 
@@ -39,6 +40,13 @@ def write_gif(path: Path, records: Iterable[Record], width: int) -> None:
                 file.writelines(_difference(shown, pixels, duration))
                 shown = pixels
         file.write(b";")
+
+
+def is_replay(path: Path) -> bool:
+    """Whether `write_gif` wrote the file. No other GIF starts its palette with these colours."""
+    colours = b"".join(bytes(ImageColor.getrgb(colour)) for colour in drawing.COLOURS)
+    with path.open("rb") as file:
+        return file.read(_PALETTE_START + len(colours))[_PALETTE_START:] == colours
 
 
 def _describe_outcome(record: Record) -> str:

@@ -1,5 +1,6 @@
 """The record of one trial, and files of them. docs/records.md describes the format."""
 
+import uuid
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Literal
@@ -113,6 +114,22 @@ def saving(path: Path, records: Iterable[Record]) -> Iterator[Record]:
         for record in records:
             file.write(record.model_dump_json(exclude_none=True).encode() + b"\n")
             yield record
+
+
+def saving_as_new(path: Path, records: Iterable[Record]) -> Iterator[Record]:
+    """`saving`, but a file that took the name meanwhile stays, and these get another."""
+    spare = path.with_stem(f"{path.stem}-{uuid.uuid4().hex[:8]}")
+    try:
+        yield from saving(spare, records)
+    except OSError as error:
+        if error.filename == str(spare):
+            error.filename = str(path)  # The name that the user knows
+        raise
+    try:
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        raise UserError(f"{path} appeared during play, so these trials are in {spare}.") from None
+    spare.replace(path)
 
 
 def read_records(path: Path) -> Iterator[Record]:

@@ -1,7 +1,5 @@
 """The database that holds a study. A URL may hold a password, so none is printed or saved."""
 
-import csv
-import json
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -12,14 +10,13 @@ import optuna
 import sqlalchemy
 import yaml
 from filelock import FileLock
-from optuna.trial import FrozenTrial
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from airhockey.config.training import TrainConfig
 from airhockey.errors import UserError
 from airhockey.files import write_atomically
-from airhockey.sweep.results import TABLE
-from airhockey.sweep.search import finished_trials
+from airhockey.sweep.results import BEST_CONFIG, PLOT, TABLE
+from airhockey.sweep.search import Search
 
 FORMAT = 1
 _DEFINITION = "airhockey.sweep"
@@ -48,15 +45,12 @@ def database_url(text: str | None, folder: Path) -> sqlalchemy.URL:
 
 
 @contextmanager
-def opened_study(
-    url: sqlalchemy.URL, folder: Path, definition: Mapping[str, Any]
-) -> Iterator[optuna.Study]:
-    """Create the folder's study or join it, if it was begun with the same `definition`."""
-    definition = {"format": FORMAT, **definition}
+def opened_study(url: sqlalchemy.URL, search: Search) -> Iterator[optuna.Study]:
+    """Create the folder's study or join it, if it was begun with the same definition."""
+    folder, definition = search.folder, {"format": FORMAT, **search.definition()}
     try:
         with FileLock(folder / f"{_ID_FILE}.lock"), _alone(url):
-            if url.drivername == "sqlite" and not Path(str(url.database)).exists():
-                _check_owner(folder, None)  # Connecting would create the file.
+            _check_files(search, url)
             storage = optuna.storages.RDBStorage(
                 url.render_as_string(hide_password=False),
                 engine_kwargs={"poolclass": sqlalchemy.NullPool},
@@ -72,7 +66,7 @@ def opened_study(
                 )
             if _DEFINITION not in study.user_attrs and not study.trials:
                 study.set_user_attr(_DEFINITION, definition)
-            _check_definition(study, definition)
+            _check_definition(study, definition, search)
             if _ID not in study.user_attrs:
                 study.set_user_attr(_ID, uuid.uuid4().hex)
             write_atomically(folder / _ID_FILE, study.user_attrs[_ID].encode())
@@ -95,37 +89,43 @@ def _alone(url: sqlalchemy.URL) -> Iterator[None]:
             yield
 
 
+def _check_files(search: Search, url: sqlalchemy.URL) -> None:
+    """Refuse to change a file that no sweep wrote. A sweep writes its id before any result."""
+    folder = search.folder
+    database = Path(str(url.database)) if url.drivername == "sqlite" else None
+    if (folder / _ID_FILE).exists():
+        if database and not database.exists():
+            _check_owner(folder, None)  # Connecting would create the file.
+        return
+    models = search.model(0).parent.glob("trial-*.onnx")
+    results = [folder / TABLE, folder / BEST_CONFIG, folder / PLOT, *models]
+    foreign = [path for path in results if path.exists()]
+    if database and database.exists() and _holds_other_data(url):
+        foreign.append(database)
+    if foreign:
+        raise UserError(
+            f"this sweep would change {foreign[0]}, which it did not write. "
+            "Move that, or choose another --run-id."
+        )
+
+
+def _holds_other_data(url: sqlalchemy.URL) -> bool:
+    engine = sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool)
+    tables = sqlalchemy.inspect(engine).get_table_names()
+    return bool(tables) and "studies" not in tables
+
+
 def _check_owner(folder: Path, study: optuna.Study | None) -> None:
     """Refuse to write over another study's results. `study` is None if it is yet to be created."""
-    if (folder / _ID_FILE).exists():
-        owns = study is not None and study.user_attrs.get(_ID) == (folder / _ID_FILE).read_text()
-    else:
-        owns = _has_listed_trials(folder / TABLE, study)
-    if not owns:
+    mark = folder / _ID_FILE
+    if mark.exists() and (study is None or study.user_attrs.get(_ID) != mark.read_text()):
         raise UserError(
             f"{folder} holds the results of a study in another database, which this sweep would "
             "replace. Repeat that sweep's command, or choose another --run-id."
         )
 
 
-def _has_listed_trials(table: Path, study: optuna.Study | None) -> bool:
-    """A folder with no id belongs to the study that has every trial in its table."""
-    if not table.exists():
-        return True
-    known = {str(trial.number): _cells(trial) for trial in finished_trials(study)} if study else {}
-    with table.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        return all(
-            row.get("trial") in known and known[row["trial"]].items() <= row.items()
-            for row in csv.DictReader(file)
-        )
-
-
-def _cells(trial: FrozenTrial) -> dict[str, str]:
-    values = {key: json.dumps(value) for key, value in trial.user_attrs.get("values", {}).items()}
-    return {"score": "" if trial.value is None else str(trial.value), **values}
-
-
-def _check_definition(study: optuna.Study, definition: Mapping[str, Any]) -> None:
+def _check_definition(study: optuna.Study, definition: Mapping[str, Any], search: Search) -> None:
     saved = study.user_attrs.get(_DEFINITION, {})
     if saved.get("format") != FORMAT:
         raise UserError(
@@ -134,6 +134,8 @@ def _check_definition(study: optuna.Study, definition: Mapping[str, Any]) -> Non
         )
     # Read and written again, the config gains the options that releases since then have added.
     saved = saved | {"config": TrainConfig.from_data(yaml.safe_load(saved["config"])).to_yaml()}
+    if saved["--opponent"] == search.opponent.source_sha256:
+        saved["--opponent"] = search.opponent.sha256
     if differences := [name for name in definition if saved.get(name) != definition[name]]:
         raise UserError(
             f"the sweep {study.study_name} was begun with a different {' and '.join(differences)}, "
