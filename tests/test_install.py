@@ -2,6 +2,7 @@
 
 import ast
 import io
+import subprocess
 import sys
 from importlib.metadata import PathDistribution, packages_distributions
 from pathlib import Path
@@ -48,6 +49,7 @@ def test_the_wheel_carries_the_whole_package_and_the_configs(wheel):
     own = [path for path in PACKAGE.rglob("*.*") if "__pycache__" not in path.parts]
     expected = {path.relative_to(PACKAGE).as_posix() for path in own}
     expected |= {f"trainer_configs/{path.name}" for path in (ROOT / "trainer_configs").iterdir()}
+    expected.add("airhockey_command/__init__.py")
     carried = [name for name in wheel.namelist() if ".dist-info/" not in name]
     assert {name.removeprefix("airhockey/") for name in carried} == expected
     assert {"models/champion.onnx", "trainer_configs/default.yaml"} <= expected
@@ -55,7 +57,7 @@ def test_the_wheel_carries_the_whole_package_and_the_configs(wheel):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has every extra installed")
 def test_what_is_imported_is_declared_and_what_is_declared_is_used(requirements):
-    foreign = set(imported_modules()) - sys.stdlib_module_names - {"airhockey"}
+    foreign = set(imported_modules()) - sys.stdlib_module_names - {"airhockey", "airhockey_command"}
     owners = packages_distributions() | {"attr": ["attrs"]}  # Python 3.10 misses this one.
     used = {canonicalize_name(owners.get(module, [module])[0]) for module in foreign}
     declared = {canonicalize_name(requirement.name) for requirement in requirements}
@@ -68,6 +70,20 @@ def test_the_extra_never_settles_for_an_old_mlagents(requirements, python, expec
     asking = {"extra": "mlagents", "python_version": python}
     [wanted] = [r for r in requirements if r.name == "mlagents" and r.marker.evaluate(asking)]
     assert list(wanted.specifier.filter(["0.28.0", "1.0.0", "1.1.0"])) == expected
+
+
+def test_the_commands_help_needs_none_of_the_package(wheel):
+    [entries] = [name for name in wheel.namelist() if name.endswith("entry_points.txt")]
+    assert b"airhockey = airhockey_command:main" in wheel.read(entries)
+
+    def run(*words):
+        code = "import sys, airhockey_command; sys.exit(airhockey_command.main())"
+        command = [sys.executable, "-X", "importtime", "-c", code, *words]
+        return subprocess.run(command, capture_output=True, text=True, check=True)
+
+    overview, train = run("--help"), run("train", "--help")
+    assert "tournament" in overview.stdout and "numpy" not in overview.stderr
+    assert "--resume" in train.stdout and "torch" not in train.stderr
 
 
 def test_a_function_compiles_where_no_cache_can_be_kept():

@@ -5,12 +5,16 @@ Importing the package registers `AirHockey-v0` with Gymnasium.
 
 from typing import TYPE_CHECKING, Any
 
-from airhockey.envs.registration import register_with_gymnasium
+import gymnasium
 
 if TYPE_CHECKING:
     from airhockey.envs.parallel import AirHockeyParallelEnv
 
-register_with_gymnasium()
+gymnasium.register(
+    "AirHockey-v0",
+    entry_point="airhockey.envs.single:AirHockeyEnv",
+    vector_entry_point="airhockey.envs.vector:AirHockeyVectorEnv",
+)
 
 
 def parallel_env(**options: Any) -> "AirHockeyParallelEnv":

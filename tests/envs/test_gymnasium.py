@@ -31,7 +31,7 @@ def episode(env, seed=0):
     "imports",
     [
         "import gymnasium, airhockey",
-        "import airhockey, sys; assert 'numpy' not in sys.modules; import gymnasium",
+        "import airhockey, sys; import gymnasium; assert 'airhockey' not in str(sys.meta_path)",
     ],
 )
 def test_importing_the_package_registers_it_in_either_order(imports):
