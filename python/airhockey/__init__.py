@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 import gymnasium
 
 if TYPE_CHECKING:
+    from pettingzoo import AECEnv
+
     from airhockey.envs.parallel import AirHockeyParallelEnv
 
 gymnasium.register(
@@ -22,3 +24,11 @@ def parallel_env(**options: Any) -> "AirHockeyParallelEnv":
     from airhockey.envs.parallel import AirHockeyParallelEnv
 
     return AirHockeyParallelEnv(**options)
+
+
+def env(**options: Any) -> "AECEnv":
+    """The same game in PettingZoo's turn-by-turn form."""
+    from pettingzoo.utils.conversions import parallel_to_aec_wrapper
+    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+
+    return OrderEnforcingWrapper(parallel_to_aec_wrapper(parallel_env(**options)))

@@ -103,11 +103,34 @@ def test_a_bad_action_is_refused_and_play_goes_on_unharmed(action, message):
     assert np.array_equal(env.step([1, -1])[0], untouched.step([1, -1])[0])
 
 
-def test_stepping_past_the_end_is_refused():
+def test_a_step_past_the_end_warns_and_pays_nothing():
     env = make(episode_decisions=2)
-    episode(env)
-    with pytest.raises(ValueError, match="reset"):
-        env.step([0, 0])
+    last, *_ = episode(env)[-1]
+    with pytest.warns(UserWarning, match="reset"):
+        observation, *rest = env.step([1, 1])
+    assert np.array_equal(observation, last) and rest == [0, False, True, {}]
+
+
+def test_episodes_follow_the_generator_however_it_was_seeded():
+    unseeded, by_seed, first, second = (make().unwrapped for _ in range(4))
+    start, _ = unseeded.reset()
+    assert np.array_equal(by_seed.reset(seed=unseeded.np_random_seed)[0], start)
+    first.reset(seed=0)
+    first.np_random, second.np_random = np.random.default_rng(3), np.random.default_rng(3)
+    assert np.array_equal(first.reset()[0], second.reset()[0])
+
+
+def test_seeding_every_reset_meets_both_serves():
+    env = make()
+    assert sum(Observation(*env.reset(seed=seed)[0]).puck_x < 1.1 for seed in range(10)) == 5
+
+
+@pytest.mark.parametrize("options", [{"episode_decisions": 4}, {"max_episode_steps": 4}])
+def test_wrappers_find_the_time_limit(options):
+    assert [make(**kind).spec.max_episode_steps for kind in ({}, {"trial_game": 1})] == [600, 15000]
+    env = gymnasium.wrappers.TimeAwareObservation(make(**options), normalize_time=True)
+    assert [step[0][-1] for step in episode(env)] == [0.25, 0.5, 0.75, 1]
+    assert len(episode(gymnasium.make(make(**options).spec))) == 4
 
 
 @pytest.mark.parametrize(

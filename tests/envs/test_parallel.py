@@ -2,8 +2,15 @@
 
 import numpy as np
 import pytest
-from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test
-from pettingzoo.utils import parallel_to_aec
+from pettingzoo.test import (
+    api_test,
+    max_cycles_test,
+    parallel_api_test,
+    parallel_seed_test,
+    seed_test,
+    state_test,
+)
+from pettingzoo.utils import aec_to_parallel
 
 import airhockey
 from airhockey.spec import Observation
@@ -15,7 +22,27 @@ STILL = {"arm_0": [0, 0], "arm_1": [0, 0]}
 def test_pettingzoos_checkers_have_nothing_to_say():
     parallel_api_test(airhockey.parallel_env(), num_cycles=700)
     parallel_seed_test(airhockey.parallel_env)
-    api_test(parallel_to_aec(airhockey.parallel_env(render_mode="rgb_array")), num_cycles=50)
+    api_test(airhockey.env(render_mode="rgb_array"), num_cycles=50)
+    parallel_api_test(aec_to_parallel(airhockey.env(max_cycles=5)), num_cycles=10)
+    seed_test(airhockey.env, num_cycles=20)
+    state_test(airhockey.env(), airhockey.parallel_env())
+    max_cycles_test(airhockey)
+
+
+def test_wrappers_find_a_seeded_generator():
+    env, draws = airhockey.parallel_env(), []
+    for seed in 1, 1, 2:
+        env.reset(seed=seed)
+        draws.append(env.unwrapped.np_random.random())
+    assert draws[0] == draws[1] != draws[2]
+
+
+def test_a_step_past_the_end_warns_and_has_no_agents():
+    env = airhockey.parallel_env(max_cycles=1)
+    env.reset()
+    env.step(STILL)
+    with pytest.warns(UserWarning, match="reset"):
+        assert env.step({}) == ({},) * 5
 
 
 def test_each_agent_moves_its_own_arm():

@@ -66,6 +66,23 @@ def test_without_autoreset_a_mask_restarts_chosen_tables():
     assert is_fresh(observations).tolist() == [True, False, True]
 
 
+def test_a_seed_with_a_mask_seeds_those_tables_alone():
+    env, twin = make(opponent="paper"), make(opponent="paper")
+    env.step(SWING)
+    before, *_ = twin.step(SWING)
+    mask = np.array([True, False, True])
+    observations, _ = env.reset(seed=7, options={"reset_mask": mask})
+    assert np.array_equal(observations[mask], make().reset(seed=7)[0][mask])
+    assert np.array_equal(observations[1], before[1])
+    assert np.allclose(env.step(SWING)[0][1], twin.step(SWING)[0][1], atol=1e-5)
+
+
+@pytest.mark.parametrize("options", [{}, {"trial_game": 1}])
+def test_max_episode_steps_truncates_every_episode(options):
+    env = make(max_episode_steps=2, autoreset_mode="SameStep", **options)
+    assert [env.step(SWING)[3].all() for _ in range(4)] == [False, True, False, True]
+
+
 def test_gymnasiums_wrappers_read_its_infos():
     env = DictInfoToList(RecordEpisodeStatistics(make(40, trial_shots=1)))
     env.reset(seed=0)
@@ -98,6 +115,8 @@ def test_paper_observations_and_pictures():
     [
         (lambda env: env.step(SWING[0]), r"shape \(3, 2\)"),
         (lambda env: env.step(SWING * [[1], [np.nan], [1]]), "table 1 got NaN"),
+        (lambda _: AirHockeyVectorEnv(3).step(SWING), "Call reset"),
+        (lambda _: make(max_episode_steps=0), "1 or more"),
         (lambda env: env.reset(seed=[1, 2, 3]), "One whole number"),
         (lambda env: env.reset(options={"reset_mask": [True]}), "reset_mask"),
     ],

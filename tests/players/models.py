@@ -1,9 +1,20 @@
-"""Small ONNX models for tests, made without torch."""
+"""Small ONNX models for tests, made without torch, and a Python player with memory."""
 
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
 from airhockey.spec import OBSERVATION_NAMES, OBSERVATION_SIZE
+
+TIMED = """
+import numpy as np
+
+class Mine:
+    age = 0
+
+    def act(self, observations, served):
+        self.age = np.where(served, 0, self.age + 1)
+        return np.stack([np.sin(self.age / 7), observations[:, 6]], axis=1)
+"""
 
 
 def chasing_weights(gain=4.0):

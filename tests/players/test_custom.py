@@ -16,18 +16,9 @@ from airhockey.errors import UserError
 from airhockey.evaluation import evaluate, play_trials
 from airhockey.evaluation.replay import with_frames
 from airhockey.players import load_player
+from tests.players.models import TIMED
 
 DOCS = Path(__file__).parents[2] / "docs" / "evaluation.md"
-TIMED = """
-import numpy as np
-
-class Mine:
-    age = 0
-
-    def act(self, observations, served):
-        self.age = np.where(served, 0, self.age + 1)
-        return np.stack([np.sin(self.age / 7), observations[:, 6]], axis=1)
-"""
 
 
 @pytest.fixture

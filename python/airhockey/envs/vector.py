@@ -48,13 +48,12 @@ class AirHockeyVectorEnv(VectorEnv):
     ) -> tuple[np.ndarray, dict[str, Any]]:
         if seed is not None and not isinstance(seed, int):
             raise UserError(f"One whole number seeds every table, not a {type(seed).__name__}.")
-        super().reset(seed=seed)
+        mask = None
         if options and "reset_mask" in options:
-            mask = checked(options["reset_mask"], (self.num_envs,), "reset_mask")
-            self._tables.game.restart(mask)
-        else:
-            self._tables.reset(seed)
-        return self._observations(), {}
+            mask = checked(options["reset_mask"], (self.num_envs,), "reset_mask").astype(bool)
+        super().reset(seed=seed)
+        self._tables.reset(self.np_random, self.np_random_seed, mask)
+        return self._tables.observations(), {}
 
     def step(
         self, actions: np.ndarray
@@ -64,13 +63,11 @@ class AirHockeyVectorEnv(VectorEnv):
         self._tables.step()
         terminated, truncated = game.terminated.copy(), game.truncated.copy()
         info = self._info(terminated | truncated)
-        return self._observations(), game.rewards[NEAR].copy(), terminated, truncated, info
+        return self._tables.observations(), game.rewards[NEAR].copy(), terminated, truncated, info
 
     def render(self) -> Any:
-        return tuple(map(self._tables.render, range(self.num_envs))) if self.render_mode else None
-
-    def _observations(self) -> np.ndarray:
-        return self._tables.game.observations[NEAR, :, : self._tables.width].copy()
+        tables = self._tables
+        return tuple(map(tables.picture, range(self.num_envs))) if tables.can_render() else None
 
     def _info(self, ended: np.ndarray) -> dict[str, Any]:
         """`episode_info` in Gymnasium's batched form, where `_key` marks the rows that hold."""
