@@ -77,6 +77,11 @@ class RunFolder:
         return self.path / "run_logs"
 
     @property
+    def status(self) -> Path:
+        """ML-Agents' lesson numbers and self-play rating."""
+        return self.logs / "training_status.json"
+
+    @property
     def model(self) -> Path:
         return self.path / f"{self.behavior_name}.onnx"
 
@@ -108,6 +113,11 @@ class RunFolder:
             if isinstance(data, dict) and data.keys() >= _RECORDED_SECTIONS:
                 return data
         return {}
+
+    def recorded_seed(self) -> int:
+        """-1, which stands for any seed, if there is none."""
+        seed = (self.recorded_config().get("env_settings") or {}).get("seed")
+        return seed if isinstance(seed, int) else -1
 
     def behaviors(self) -> list["RunFolder"]:
         """This folder for each behaviour that was trained in it, and for its own."""

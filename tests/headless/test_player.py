@@ -1,4 +1,4 @@
-"""The player, launched and driven by an unmodified `UnityEnvironment`."""
+"""The player, launched and driven by `UnityEnvironment`, changed only to keep to loopback."""
 
 import os
 import subprocess
@@ -10,7 +10,6 @@ import pytest
 pytest.importorskip("mlagents_envs")
 from mlagents_envs import env_utils
 from mlagents_envs.base_env import ActionTuple
-from mlagents_envs.environment import UnityEnvironment
 from mlagents_envs.exception import UnityEnvironmentException
 from mlagents_envs.side_channel.engine_configuration_channel import EngineConfigurationChannel
 from mlagents_envs.side_channel.environment_parameters_channel import EnvironmentParametersChannel
@@ -19,6 +18,7 @@ from mlagents_envs.side_channel.stats_side_channel import StatsSideChannel
 from airhockey.config.areas import MAX_AREAS
 from airhockey.headless.main import main
 from airhockey.launching import free_port
+from airhockey.launching.loopback import LoopbackEnvironment
 from airhockey.settings import GameSettings
 from airhockey.sim.game import Game
 from airhockey.spec import Control
@@ -34,7 +34,7 @@ class Session:
         self.parameters, self.stats = EnvironmentParametersChannel(), StatsSideChannel()
         self.engine = EngineConfigurationChannel()
         self.set(**parameters)
-        self.env = UnityEnvironment(
+        self.env = LoopbackEnvironment(
             str(PLAYER),
             base_port=free_port(),
             seed=seed,

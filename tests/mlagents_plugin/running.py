@@ -3,8 +3,11 @@
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
+from ipaddress import ip_address
+from pathlib import Path
 
 import psutil
+import pytest
 import yaml
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
@@ -13,6 +16,8 @@ from airhockey.config.training import with_overrides
 from airhockey.launching import free_port
 from airhockey.runs import RunFolder
 from tests.headless.launching import PLAYER, wait_until
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux launches a bare script")
 
 SMALL = {
     "hyperparameters.buffer_size": 256,
@@ -38,12 +43,42 @@ def curriculum(*values, threshold):
     return {"curriculum": lessons}
 
 
+def toy_player(folder, *arguments):
+    """A build of toy_player.py, for Linux."""
+    player = folder / "Echo"
+    script = Path(__file__).with_name("toy_player.py")
+    player.write_text(f'#!/bin/sh\nexec "{sys.executable}" "{script}" {" ".join(arguments)} "$@"\n')
+    player.chmod(0o755)
+    return player
+
+
+def snapshot(folder):
+    """Every entry, with each file's content and time."""
+    return {
+        path: path.is_file() and (path.read_bytes(), path.stat().st_mtime_ns)
+        for path in folder.rglob("*")
+    }
+
+
+def listeners(process):
+    """The addresses that a process and its children listen on."""
+    hosts = [
+        ip_address(link.laddr.ip)
+        for member in [process, *process.children(recursive=True)]
+        for link in member.net_connections()
+        if link.status == psutil.CONN_LISTEN
+    ]
+    return {str(getattr(host, "ipv4_mapped", None) or host) for host in hosts}
+
+
 class Learn:
     """One run id in one results folder, on which the command may be run many times."""
 
     def __init__(self, folder, config, run_id="run", player=PLAYER):
         folder.mkdir(exist_ok=True)
         self.config, self.player = config, player
+        ours = "airhockey_ppo" in str(config)  # Stock trainers would listen on all interfaces.
+        self.program = ["-m", "mlagents.trainers.learn" if ours else "airhockey.launching.learn"]
         self.config_path, self.log = folder / "config.yaml", folder / "output.txt"
         self.folder = RunFolder(folder / "results" / run_id)
 
@@ -55,20 +90,21 @@ class Learn:
             f"--results-dir={self.folder.path.parent}",
             f"--run-id={self.folder.path.name}",
             f"--base-port={free_port(2)}",
-            "--seed=1",
+            *(["--seed=1"] if "--resume" not in options else []),
             *options,
         ]
 
     @contextmanager
     def started(self, *options):
-        command = [sys.executable, "-m", "mlagents.trainers.learn", *self.arguments(*options)]
+        command = [sys.executable, *self.program, *self.arguments(*options)]
         with self.log.open("wb") as log:
             process = psutil.Popen(command, stdout=log, stderr=subprocess.STDOUT)
         try:
             yield process
         finally:
             with suppress(psutil.NoSuchProcess):
-                process.kill()
+                for member in [*process.children(recursive=True), process]:
+                    member.kill()
             process.wait()
 
     def run(self, *options, status=0):

@@ -9,9 +9,10 @@ import pytest
 
 pytest.importorskip("mlagents")
 from airhockey.errors import UserError
+from airhockey.launching import loopback_hosts
 from airhockey.learn.checkpoint import load_checkpoint
 from tests.headless.launching import wait_until
-from tests.mlagents_plugin.running import Learn, curriculum, shipped
+from tests.mlagents_plugin.running import Learn, curriculum, listeners, shipped, snapshot
 
 
 def has_ended(process):
@@ -53,12 +54,14 @@ def test_nothing_is_lost(tmp_path):
 
     with learn.started() as trainer:
         learn.wait_for(trainer, reached(3000))
+        assert listeners(trainer) == set(loopback_hosts())
         with pytest.raises(UserError, match="another run is using"), folder.held():
             pass
         others = trainer.children(recursive=True)
         trainer.kill()
+        wait_until(lambda: all(map(has_ended, others)))
     assert len(others) >= 2
-    wait_until(lambda: all(map(has_ended, others)))
+    assert f"Watch it learn: airhockey play --watch {folder.path} com" in learn.output()
     killed = load_checkpoint(folder.checkpoint)
     assert killed.step > 3000 and folder.model.exists() and folder.configuration.exists()
     assert status_of(learn)["trial_shots"]["lesson_num"] == 1
@@ -83,9 +86,11 @@ def test_nothing_is_lost(tmp_path):
     rates = learn.scalars()["Policy/Learning Rate"]
     assert rates[-1] < stopped.settings.scheduled("learning_rate", killed.step / 1_000_000)
 
-    saved = {path: path.read_bytes() for path in folder.path.rglob("*.[po][tn]*")}
+    assert folder.recorded_seed() == 1
+
+    saved = snapshot(folder.path)
     with learn.started("--resume", "--inference", "--deterministic") as trainer:
         learn.wait_for(trainer, lambda: learn.output().count("Not Training") >= 3)
         trainer.send_signal(signal.SIGINT)
         assert trainer.wait(300) == 0, learn.output()
-    assert saved == {path: path.read_bytes() for path in folder.path.rglob("*.[po][tn]*")}
+    assert saved == snapshot(folder.path)

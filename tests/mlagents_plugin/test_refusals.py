@@ -1,25 +1,22 @@
-"""Bad input. Three cases go through the command, and the rest through its checks, in process."""
+"""Bad input. Two cases go through the command, and the rest through its checks, in process."""
 
-import gc
-import os
 import socket
-from contextlib import ExitStack
 
 import pytest
 
 pytest.importorskip("mlagents")
-from mlagents.trainers.cli_utils import DetectDefault
-from mlagents.trainers.learn import parse_command_line
+from mlagents.trainers import learn as command
+from mlagents.trainers.cli_utils import DetectDefault, StoreConfigFile
 from mlagents.trainers.settings import TrainerSettings
-from mlagents.trainers.training_status import GlobalTrainingStatus
 from mlagents_envs.exception import UnityEnvironmentException
 
+from airhockey.config.training import load_config
 from airhockey.errors import UserError
+from airhockey.files import write_atomically
 from airhockey.learn.checkpoint import save_checkpoint
 from airhockey.learn.ppo import PPO
 from airhockey.learn.settings import PPOSettings
-from airhockey.mlagents_plugin import preflight
-from airhockey.mlagents_plugin.failures import Explainer
+from airhockey.mlagents_plugin.preflight import prepare_run
 from tests.mlagents_plugin.running import Learn, shipped
 
 
@@ -29,10 +26,15 @@ def prepare(monkeypatch):
     monkeypatch.setattr("sys.excepthook", None)
     monkeypatch.setattr(DetectDefault, "non_default_args", set())
     monkeypatch.setattr(TrainerSettings, "default_override", None)
-    with ExitStack() as held:
-        monkeypatch.setattr(preflight, "_until_exit", held)
-        yield lambda learn, *more: preflight.prepare_run(parse_command_line(learn.arguments(*more)))
-    gc.unfreeze()
+    monkeypatch.setattr(command, "run_training", command.run_training)
+    monkeypatch.setattr(StoreConfigFile, "trainer_config_path", None, raising=False)
+
+    def prepare(learn, *more):
+        options = command.parse_command_line(learn.arguments(*more))
+        prepare_run(options, drawn_seed=77)
+        return options
+
+    return prepare
 
 
 def test_a_refusal_is_one_message_and_leaves_the_run_id_free(tmp_path):
@@ -45,12 +47,6 @@ def test_a_refusal_is_one_message_and_leaves_the_run_id_free(tmp_path):
 def test_what_mlagents_itself_cannot_read_is_explained(tmp_path):
     output = Learn(tmp_path, shipped("ppo", hyperparameters__bacth_size=8)).run(status=1)
     assert "Did you mean 'batch_size'?" in output and "Traceback" not in output
-
-
-def test_a_players_complaint_reaches_the_user_under_a_stock_trainer(tmp_path):
-    learn = Learn(tmp_path, {"behaviors": {"AirHockey": {"trainer_type": "ppo"}}})
-    output = learn.run("--num-areas=50000", status=1)
-    assert "50,000 areas may not fit gRPC's message limit" in output
 
 
 @pytest.mark.parametrize(
@@ -80,44 +76,39 @@ def test_a_busy_port_is_named(prepare, tmp_path):
             prepare(Learn(tmp_path, shipped("ppo")), f"--base-port={port}")
 
 
-def test_a_run_that_is_in_use_or_does_not_fit_is_not_resumed(prepare, tmp_path):
+def test_a_mistyped_build_is_named(prepare, tmp_path):
+    with pytest.raises(UnityEnvironmentException, match="no build for this system at Hedless"):
+        prepare(Learn(tmp_path, shipped("ppo"), player="Hedless"))
+
+
+def test_a_torn_status_file_is_explained(prepare, tmp_path):
     learn = Learn(tmp_path, shipped("ppo"))
-    with learn.folder.held(), pytest.raises(UserError, match="another run is using"):
+    write_atomically(learn.folder.status, b'{"AirHoc')
+    with pytest.raises(UserError, match=r"training_status\.json is damaged"):
         prepare(learn, "--resume")
+
+
+@pytest.mark.parametrize(
+    ("recorded", "options", "seed"), [(5, [], 5), (5, ["--seed=6"], 6), (-1, [], 77)]
+)
+def test_a_resumed_run_keeps_its_seed(recorded, options, seed, prepare, tmp_path):
+    learn = Learn(tmp_path, shipped("ppo"))
+    config = load_config("ppo", {"env_settings.seed": recorded})
+    write_atomically(learn.folder.configuration, config.to_yaml().encode())
+    assert prepare(learn, "--resume", *options).env_settings.seed == seed
+
+
+def test_a_run_that_does_not_fit_is_not_resumed(prepare, tmp_path):
+    learn = Learn(tmp_path, shipped("ppo"))
     save_checkpoint(learn.folder.checkpoint, PPO(PPOSettings(actor_layers=(7,)), 22, 2), 5)
     with pytest.raises(UserError, match=r"actor_layers is \(7,\) there"):
         prepare(learn, "--resume")
     assert not learn.folder.configuration.exists()
 
 
-def test_force_replaces_the_old_runs_config_before_a_kill_could_leave_it(prepare, tmp_path):
-    learn = Learn(tmp_path, shipped("ppo", max_steps=1234))
-    learn.folder.path.mkdir(parents=True)
-    learn.folder.configuration.write_text("the old run's")
-    prepare(learn, "--force")
-    assert "max_steps: 1234" in learn.folder.configuration.read_text()
-
-
-def test_a_torn_status_file_is_explained(tmp_path, capsys):
-    (tmp_path / "torn.json").write_text('{"AirHoc')
-    with pytest.raises(ValueError) as raised:
-        GlobalTrainingStatus.load_state(tmp_path / "torn.json")
-    Explainer(fallback=None)(raised.type, raised.value, None)
-    assert "training_status.json is damaged" in capsys.readouterr().err
-
-
-def test_an_earlier_runs_complaint_is_not_repeated(tmp_path, capsys):
-    log = tmp_path / "Player-0.log"
-    log.write_text("ERROR long ago")
-    error = UnityEnvironmentException("No such build.")
-    for written, shown in (200, True), (50, False):
-        os.utime(log, (written, written))
-        Explainer(lambda *_: None, tmp_path, started=100)(type(error), error, None)
-        assert ("long ago" in capsys.readouterr().err) == shown
-
-
 def test_command_line_options_reach_a_behaviour_that_is_not_listed(prepare, tmp_path):
     learn = Learn(tmp_path, {"default_settings": {"trainer_type": "airhockey_ppo"}})
+    (tmp_path / "results" / "first").mkdir(parents=True)
     prepare(learn, "--initialize-from=first", "--deterministic", "--inference")
     unlisted = TrainerSettings.DefaultTrainerDict()["Any"]
     assert unlisted.init_path == str(tmp_path / "results" / "first")

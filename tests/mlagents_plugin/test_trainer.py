@@ -148,12 +148,6 @@ def test_a_failed_save_is_named_and_keeps_the_checkpoint(tmp_path, monkeypatch):
     assert load_checkpoint(table.folder.checkpoint).step == 0
 
 
-@pytest.mark.parametrize("resume", [False, True])
-def test_only_a_new_run_removes_the_old_ones_checkpoints(resume, tmp_path):
-    Table(tmp_path).trainer.save_model()
-    assert Table(tmp_path, resume=resume).folder.saved_steps() == [0] * resume
-
-
 @pytest.mark.parametrize(
     ("sensors", "actions", "named"),
     [

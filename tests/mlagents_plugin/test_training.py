@@ -2,8 +2,6 @@
 
 import os
 import shutil
-import sys
-from pathlib import Path
 
 import numpy as np
 import onnx
@@ -23,7 +21,7 @@ from airhockey.players import load_player
 from airhockey.train.run import train
 from airhockey.train.trainer import Trainer
 from tests.headless.launching import LAUNCHER, PLAYER
-from tests.mlagents_plugin.running import Learn, curriculum, shipped
+from tests.mlagents_plugin.running import Learn, curriculum, linux_only, shipped, toy_player
 
 USUAL_NAMES = {
     "Environment/Cumulative Reward",
@@ -83,12 +81,8 @@ def test_fine_tuning_a_run_of_airhockey_train(tmp_path, monkeypatch):
     assert trainer.player().sha256 and trainer.step == after.step
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux launches a bare script")
+@linux_only
 def test_another_game_is_learned_from_a_stock_config(tmp_path):
-    player = tmp_path / "Echo"
-    script = Path(__file__).with_name("toy_player.py")
-    player.write_text(f'#!/bin/sh\nexec "{sys.executable}" "{script}" "$@"\n')
-    player.chmod(0o755)
     stock = {
         "hyperparameters": {
             "batch_size": 128,
@@ -106,7 +100,7 @@ def test_another_game_is_learned_from_a_stock_config(tmp_path):
         "time_horizon": 3,
     }
     learn = Learn(tmp_path, {"default_settings": stock | {"trainer_type": "airhockey_ppo"}})
-    learn.player = player
+    learn.player = toy_player(tmp_path)
 
     learn.run()
 

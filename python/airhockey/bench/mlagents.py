@@ -77,7 +77,7 @@ def mlagents_learn(config: Mapping[str, Any], folder: Path) -> Path:
     path = folder / "config.yaml"
     path.write_text(yaml.safe_dump(config), encoding="ascii")
     port = free_port(config["env_settings"].get("num_envs", 1))
-    command = [sys.executable, "-m", "mlagents.trainers.learn", str(path), f"--env={HEADLESS}"]
+    command = [sys.executable, "-m", "airhockey.launching.learn", str(path), f"--env={HEADLESS}"]
     command += ["--run-id=run", f"--results-dir={folder}", f"--base-port={port}"]
     process = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if process.returncode:
@@ -88,12 +88,13 @@ def mlagents_learn(config: Mapping[str, Any], folder: Path) -> Path:
 def player_speed(areas: int, seconds: float) -> float:
     """With no trainer. Most of the time goes to ML-Agents' own encoding and decoding."""
     from mlagents_envs import logging_util
-    from mlagents_envs.environment import UnityEnvironment
     from mlagents_envs.side_channel.stats_side_channel import StatsSideChannel
+
+    from airhockey.launching.loopback import LoopbackEnvironment
 
     logging_util.set_log_level(logging_util.ERROR)
     options = {"base_port": free_port(), "num_areas": areas, "side_channels": [StatsSideChannel()]}
-    with closing(UnityEnvironment(HEADLESS, **options)) as env:
+    with closing(LoopbackEnvironment(HEADLESS, **options)) as env:
         env.reset()
         env.step()
         start, steps = time.perf_counter(), 0

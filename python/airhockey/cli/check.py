@@ -11,22 +11,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from airhockey.config.document import Document
+    from airhockey.config.games import IF_OTHER_GAME, game_problems, is_for_another_game
     from airhockey.config.pitfalls import find_pitfalls
     from airhockey.config.shipped import find_config
     from airhockey.config.training import TrainConfig, training_data
     from airhockey.launching import require_mlagents
 
     document = Document.read(find_config(args.config))
-    try:
-        with document.placing_errors():
-            problems, notes = [], list(TrainConfig.from_data(training_data(document)).notes)
-    except UserError as error:
-        problems, notes = [str(error)], []
-    print_verdict("airhockey train", problems, notes)
-
     pitfalls = find_pitfalls(document)
     certain = [pitfall.message for pitfall in pitfalls if pitfall.certain]
     possible = [pitfall.message for pitfall in pitfalls if not pitfall.certain]
+    problems: list[str] = []
+    if is_for_another_game(document):
+        print("airhockey train: not checked, since this config is for another game")
+        possible += [f"{problem} {IF_OTHER_GAME}" for problem in game_problems(document)]
+    else:
+        try:
+            with document.placing_errors():
+                notes = list(TrainConfig.from_data(training_data(document)).notes)
+        except UserError as error:
+            problems, notes = [str(error)], []
+        print_verdict("airhockey train", problems, notes)
+        certain += game_problems(document)
+
     try:
         require_mlagents()
     except UserError as error:

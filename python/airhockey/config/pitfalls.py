@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from airhockey.config.areas import check_areas
 from airhockey.config.behavior import (
     HYPERPARAMETER_TYPES,
     STOCK_HYPERPARAMETERS,
@@ -15,37 +14,44 @@ from airhockey.config.behavior import (
     ppo_settings,
 )
 from airhockey.config.document import Document
-from airhockey.config.lessons import check_game_lessons
+from airhockey.config.leftovers import HARMLESS, find_leftovers
 from airhockey.config.schema import ConfigFile
 from airhockey.config.section import UNKNOWN_KEY, ConfigError, Keys, Section, parse, under
-from airhockey.spec import BEHAVIOR_NAME
 
 # The blocks in which ML-Agents skips keys that it does not know.
-_LAX_BLOCKS = ("network_settings", "self_play", "completion_criteria", "torch_settings")
+_LAX_BLOCKS = ("network_settings", "memory", "self_play", "completion_criteria", "torch_settings")
 
 
 @dataclass(frozen=True)
 class Pitfall:
     message: str
     certain: bool = True  # Otherwise it depends on the machine or the command line.
+    ignored: bool = False  # A key that does no harm, and nothing else.
 
 
 def find_pitfalls(document: Document) -> list[Pitfall]:
     errors = list(_misread_values(document.data))
     warnings: list[ConfigError] = []
+    ignored: list[ConfigError] = []
     try:
+        for keys in find_leftovers(document.data):
+            if keys[-2] in _LAX_BLOCKS or keys[-1] == "framework":
+                ignored.append(ConfigError(keys, HARMLESS))
+            else:
+                errors.append(ConfigError(keys, "it refuses this key of old versions. Remove it."))
         file: ConfigFile = parse(ConfigFile, document.data)
         warnings += _warnings(file)
         _check_meaning(file)
     except ConfigError as error:
         lax = len(error.keys) > 1 and error.keys[-2] in _LAX_BLOCKS
-        ignored = lax and error.problem.startswith(UNKNOWN_KEY)
-        suffix = " ML-Agents would ignore it without a word." * ignored
+        unknown = error.problem.startswith(UNKNOWN_KEY)
+        suffix = " ML-Agents would ignore it without a word." * (lax and unknown)
         errors.append(ConfigError(error.keys, error.problem + suffix))
     return [
         *_encoding(document),
         *(Pitfall(f"{document.place(error.keys)}: {error}") for error in errors),
         *(Pitfall(f"{document.place(error.keys)}: {error}", certain=False) for error in warnings),
+        *(Pitfall(f"{document.place(key.keys)}: {key}", False, ignored=True) for key in ignored),
     ]
 
 
@@ -110,9 +116,6 @@ def _check_meaning(file: ConfigFile) -> None:
     for keys, behavior in blocks.items():
         with under(*keys):
             _check_behavior(behavior, None if behavior is defaults else defaults)
-    if BEHAVIOR_NAME in file.behaviors:
-        check_areas(file.env_settings.num_areas)
-        check_game_lessons(file.environment_parameters or {})
 
 
 def _check_behavior(behavior: Behavior, defaults: Behavior | None) -> None:

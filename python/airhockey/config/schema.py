@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, model_validator
 
 from airhockey.config.behavior import Behavior
+from airhockey.config.leftovers import without_leftovers
 from airhockey.config.lessons import Lesson, parse_lessons
 from airhockey.config.section import Count, Integer, Number, Section, parse, under
 
@@ -64,7 +65,8 @@ class ConfigFile(Section):
 
     @model_validator(mode="before")
     @classmethod
-    def _behaviors_inherit_defaults(cls, data: Mapping[str, Any]) -> Mapping[str, Any]:
+    def _drop_leftovers_and_inherit(cls, data: Mapping[str, Any]) -> Mapping[str, Any]:
+        data = without_leftovers(data)
         defaults, behaviors = data.get("default_settings"), data.get("behaviors")
         if defaults is None or not isinstance(behaviors, Mapping):
             return data

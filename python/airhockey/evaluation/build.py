@@ -9,7 +9,6 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -125,13 +124,14 @@ def _launched(
     """The `UnityEnvironment` after its first reset, its stats channel, and what is playing."""
     launching.require_mlagents()
     from mlagents_envs import logging_util
-    from mlagents_envs.environment import UnityEnvironment
     from mlagents_envs.exception import UnityException
     from mlagents_envs.side_channel import (
         engine_configuration_channel,
         environment_parameters_channel,
         stats_side_channel,
     )
+
+    from airhockey.launching.game import GameEnvironment
 
     logging_util.set_log_level(logging.ERROR)  # Else it, and the build, write to standard output.
     engine = engine_configuration_channel.EngineConfigurationChannel()
@@ -140,10 +140,9 @@ def _launched(
     for name, value in parameters.items():
         channel.set_float_parameter(name, value)
     stats = stats_side_channel.StatsSideChannel()
-    launching.put_scripts_on_path()
     with TemporaryDirectory(ignore_cleanup_errors=True) as logs:
         try:
-            env = UnityEnvironment(
+            env = GameEnvironment(
                 build,
                 base_port=launching.free_port(),
                 num_areas=tables,
@@ -154,10 +153,10 @@ def _launched(
             )
             with closing(env):
                 env.reset()
-                headless = launching.HEADLESS_NAME in "".join(launching.player_logs(Path(logs)))
+                headless = launching.HEADLESS_NAME in "".join(launching.player_log(env.log))
                 yield env, stats, "simulator" if headless else "unity"
         except UnityException as error:
-            raise UserError(f"{build}: {launching.player_complaint(Path(logs)) or error}") from None
+            raise UserError(f"{build}: {error}") from None
 
 
 def _play(env: Any, stats: Any, arms: list[_Arms], frames: bool) -> Iterator[list[tuple]]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from airhockey.errors import UserError
-from airhockey.launching import require_mlagents
+from airhockey.launching import HEADLESS_SCRIPT, require_mlagents
 
 EDITOR_PORT = 5004
 
@@ -42,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _parse(words: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        prog="airhockey-headless",
+        prog=HEADLESS_SCRIPT,
         description="Play air hockey for an ML-Agents trainer, as a Unity build would. "
         "Unity's other arguments are accepted and have no effect.",
         # Unity's options have one dash, so none may be read as an abbreviation or as -h.

@@ -1,56 +1,59 @@
-"""How `mlagents-learn` ends when something goes wrong: with one message that names the cause."""
+"""How a run of our trainer ends when something goes wrong: with one message naming the cause."""
 
-import json
 import sys
-import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from traceback import walk_tb
 from types import TracebackType
 
 from mlagents.trainers.exception import TrainerConfigError, TrainerError
+from mlagents.trainers.settings import RunOptions
 from mlagents_envs.exception import UnityException
 
+from airhockey.config.document import Document
+from airhockey.config.pitfalls import find_pitfalls
 from airhockey.errors import UserError
-from airhockey.launching import player_complaint
-from airhockey.mlagents_plugin.preflight import check_config, our_config
+
+_READABLE = UserError, UnityException, TrainerError, TrainerConfigError, OSError
 
 
-def report(message: str) -> None:
-    sys.stdout.flush()
-    print(f"mlagents-learn: error: {message}", file=sys.stderr, flush=True)
+def check_config(path: Path) -> list[str]:
+    """Refuse, with its line, all that ML-Agents would refuse or misread. Returns the warnings."""
+    pitfalls = find_pitfalls(Document.read(path))
+    if problems := [pitfall.message for pitfall in pitfalls if pitfall.certain]:
+        raise UserError("\n".join(problems))
+    return [pitfall.message for pitfall in pitfalls if pitfall.ignored]
 
 
-@dataclass
-class Explainer:
-    """A `sys.excepthook` that prints one message where the cause is known."""
+@contextmanager
+def explained(status: int) -> Iterator[None]:
+    """End the command with this status, and no traceback, on an error that speaks for itself."""
+    try:
+        yield
+    except _READABLE as error:
+        _report(error)
+        raise SystemExit(status) from error
 
-    fallback: Callable[..., object]
-    run_logs: Path | None = None  # Known once ML-Agents has read the config.
-    started: float = field(default_factory=time.time)
 
-    def __call__(self, kind: type, error: BaseException, trace: TracebackType | None) -> None:
-        if cause := self._cause(error):
-            report(cause)
-        else:
-            self.fallback(kind, error, trace)
+def explain_unreadable(config: Path) -> None:
+    """If ML-Agents fails to read this config, say why. It calls no plugin in between."""
+    fallback = sys.excepthook
 
-    def _cause(self, error: BaseException) -> str:
-        if isinstance(error, UserError):
-            return str(error)
-        if self.run_logs is None and isinstance(error, json.JSONDecodeError):
-            return (
-                "the run's run_logs/training_status.json is damaged. Delete it and resume again: "
-                "only the lesson numbers and the self-play rating are lost."
-            )
-        if self.run_logs is None:
+    def explain(kind: type, error: BaseException, trace: TracebackType | None) -> None:
+        codes = [frame.f_code for frame, _ in walk_tb(trace)]
+        if RunOptions.from_argparse.__code__ in codes:
             try:
-                check_config()
+                check_config(config)
             except UserError as problem:
-                return str(problem)
-        elif isinstance(error, UnityException) and (
-            said := player_complaint(self.run_logs, since=self.started)
-        ):
-            return f"{error} Its log in {self.run_logs} says: {said}"
-        readable = isinstance(error, UnityException | TrainerError | TrainerConfigError | OSError)
-        return str(error) if readable and our_config() else ""
+                return _report(problem)
+            if isinstance(error, _READABLE):
+                return _report(error)
+        fallback(kind, error, trace)
+
+    sys.excepthook = explain
+
+
+def _report(error: BaseException) -> None:
+    sys.stdout.flush()
+    print(f"mlagents-learn: error: {error}", file=sys.stderr, flush=True)

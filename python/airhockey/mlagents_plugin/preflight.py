@@ -1,72 +1,94 @@
 """What is refused, or settled, before `mlagents-learn` starts a player or changes a file."""
 
-import gc
+import json
 import os
-from contextlib import ExitStack, suppress
 from pathlib import Path
 
-import yaml
+from google.protobuf.internal import api_implementation
 from mlagents.trainers.cli_utils import DetectDefault, StoreConfigFile
+from mlagents.trainers.directory_utils import setup_init_path, validate_existing_directories
 from mlagents.trainers.settings import RunOptions, TrainerSettings
 from mlagents_envs.environment import UnityEnvironment
+from mlagents_envs.logging_util import get_logger
 
 from airhockey.config.areas import check_areas
 from airhockey.config.behavior import TRAINER_TYPE, ppo_settings
-from airhockey.config.document import MAX_BYTES, Document
+from airhockey.config.document import Document
+from airhockey.config.games import IF_OTHER_GAME, parameter_problems
 from airhockey.config.memory import check_memory
-from airhockey.config.pitfalls import find_pitfalls
 from airhockey.config.section import ConfigError, under
 from airhockey.errors import UserError
-from airhockey.files import user_path, write_atomically
-from airhockey.launching import is_free
+from airhockey.files import user_path
+from airhockey.launching import is_free, is_headless_player
+from airhockey.launching.game import check_build
 from airhockey.learn.checkpoint import load_checkpoint
 from airhockey.learn.ppo import PPO
+from airhockey.mlagents_plugin.failures import check_config
+from airhockey.mlagents_plugin.folders import is_unused
 from airhockey.runs import RunFolder
 from airhockey.spec import BEHAVIOR_NAME
 
-_until_exit = ExitStack()
+log = get_logger(__name__)
 
 
-def our_config() -> Path | None:
-    """The config on the command line, if it names our trainer. It may not even be valid YAML."""
-    if name := getattr(StoreConfigFile, "trainer_config_path", None):
-        with suppress(OSError), Path(name).open("rb") as file:
-            if TRAINER_TYPE.encode() in file.read(MAX_BYTES):
-                return Path(name)
-    return None
-
-
-def check_config() -> None:
-    """Refuse, with its line, all that ML-Agents would refuse, misread or ignore."""
-    if path := our_config():
-        pitfalls = find_pitfalls(Document.read(path))
-        if problems := [pitfall.message for pitfall in pitfalls if pitfall.certain]:
-            raise UserError("\n".join(problems))
-
-
-def prepare_run(options: RunOptions) -> None:
-    """Check a run that uses our trainer, and take hold of its folder."""
-    blocks = [*options.behaviors.values(), options.default_settings]
-    if not any(block and block.trainer_type == TRAINER_TYPE for block in blocks):
-        return
-    check_config()
-    _extend_options_to_unlisted_behaviors(options)
+def prepare_run(options: RunOptions, drawn_seed: int) -> RunFolder:
+    """Check a run that uses our trainer, complete its options, and return its folder."""
+    _check_file(options)
     folder = _run_folder(options)
+    _check_folder(options, folder)
+    _extend_options_to_unlisted_behaviors(options)
     for name, behavior in options.behaviors.items():
         if behavior.trainer_type == TRAINER_TYPE:
             _check_behavior(options, behavior, RunFolder(folder.path, name))
-    if BEHAVIOR_NAME in options.behaviors:
-        _check_game(options)
+    _check_player(options)
     _check_ports(options)
-    _until_exit.enter_context(folder.held())
-    for name in options.behaviors:
-        RunFolder(folder.path, name).remove_partial_files()
-    # ML-Agents writes it only if it gets to exit, and --force leaves the old run's until then.
-    if not (options.checkpoint_settings.resume and folder.configuration.exists()):
-        content = yaml.dump(options.as_dict(), sort_keys=False)
-        write_atomically(folder.configuration, content.encode())
-    # Trajectories set off full collections, which need not walk all that the imports have made.
-    gc.freeze()
+    env = options.env_settings
+    if env.seed == -1:
+        kept = folder.recorded_seed() if options.checkpoint_settings.resume else -1
+        env.seed = int(drawn_seed) if kept == -1 else kept
+    if api_implementation.Type() == "python":
+        log.warning(
+            "protobuf is running as pure Python, which makes each step many times slower. "
+            "docs/install.md says how to get the compiled one, under Apple Silicon."
+        )
+    return folder
+
+
+def refuse_training_on_trials(options: RunOptions) -> None:
+    training = not options.checkpoint_settings.inference
+    if training and "evaluation_seed" in (options.environment_parameters or {}):
+        keys = ["environment_parameters", "evaluation_seed"]
+        raise ConfigError(keys, "it is for scoring, so it needs --inference.")
+
+
+def _check_file(options: RunOptions) -> None:
+    path = Path(getattr(StoreConfigFile, "trainer_config_path", None) or "")
+    if not path.is_file():  # The options came from a pipe, or from a program.
+        return
+    for warning in check_config(path):
+        log.warning(warning)
+    problems = parameter_problems(Document.read(path))
+    if problems and is_headless_player(options.env_settings.env_path):
+        raise UserError("\n".join(problems))
+    # Any other game, our Unity project included, may have parameters of its own.
+    for problem in problems if BEHAVIOR_NAME in options.behaviors else []:
+        log.warning(f"{problem} {IF_OTHER_GAME}")
+
+
+def _check_folder(options: RunOptions, folder: RunFolder) -> None:
+    wish = options.checkpoint_settings
+    force = wish.force or is_unused(folder)
+    validate_existing_directories(wish.write_path, wish.resume, force, wish.maybe_init_path)
+    if wish.maybe_init_path and not wish.resume:
+        setup_init_path(options.behaviors, wish.maybe_init_path)
+    if wish.resume and folder.status.exists():
+        try:
+            json.loads(folder.status.read_bytes())
+        except ValueError:
+            raise UserError(
+                f"{folder.status} is damaged. Delete it and resume again: only the lesson numbers "
+                "and the self-play rating are lost."
+            ) from None
 
 
 def _run_folder(options: RunOptions) -> RunFolder:
@@ -98,12 +120,13 @@ def _check_behavior(options: RunOptions, behavior: TrainerSettings, folder: RunF
         checkpoint.initialize(PPO(settings, checkpoint.observation_size, checkpoint.action_size))
 
 
-def _check_game(options: RunOptions) -> None:
-    check_areas(options.env_settings.num_areas)
-    training = not options.checkpoint_settings.inference
-    if training and "evaluation_seed" in (options.environment_parameters or {}):
-        keys = ["environment_parameters", "evaluation_seed"]
-        raise ConfigError(keys, "it is for scoring, so it needs --inference.")
+def _check_player(options: RunOptions) -> None:
+    env = options.env_settings
+    if env.env_path:
+        check_build(env.env_path)
+    if is_headless_player(env.env_path):
+        check_areas(env.num_areas)
+        refuse_training_on_trials(options)
 
 
 def _check_ports(options: RunOptions) -> None:

@@ -47,12 +47,8 @@ class Saver:
         self._settings, self._sensors = settings, sensors
         self._step, self._saved_at = 0, time.monotonic()
 
-    def begin(self, step: int, resumed: bool) -> None:
+    def begin(self, step: int) -> None:
         """Whatever would break the last export breaks this one."""
-        # --force leaves the old run's files, which would push this run's out of keep_checkpoints.
-        for stale in [] if resumed else self._folder.saved_steps():
-            for suffix in (".pt", ".onnx"):
-                self._folder.numbered(stale, suffix).unlink(missing_ok=True)
         self.save(step, numbered=False)
 
     def save_if_due(self, step: int) -> None:
@@ -85,4 +81,4 @@ class Saver:
                 name: dict(part) for name, part in dict(GlobalTrainingStatus.saved_state).items()
             }
             content = json.dumps(state | metadata, indent=4)
-            write_atomically(self._folder.logs / "training_status.json", content.encode())
+            write_atomically(self._folder.status, content.encode())

@@ -129,7 +129,7 @@ class AirHockeyTrainer(Trainer):
         self._show_settings()
         if self.is_training:
             saver = Saver(self._learner, folder, config, sensors)
-            saver.begin(self._step, resumed=self.load)
+            saver.begin(self._step)
             self._saver = saver
         elif step is None:
             log.warning("The policy is untrained. --inference needs --resume or --initialize-from.")

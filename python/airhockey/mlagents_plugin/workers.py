@@ -1,31 +1,68 @@
-"""Looking after the processes that `mlagents-learn` forks on Linux, one for each player.
+"""Looking after the processes that `mlagents-learn` starts, one for each player."""
 
-On Windows and macOS it spawns them instead, and they leave by themselves when their pipe closes.
-"""
-
+import multiprocessing
 import os
-import sys
 import threading
 import time
 from contextlib import suppress
-from functools import partial
+from multiprocessing.connection import wait
+from typing import Any
 
 import psutil
+from mlagents.trainers.subprocess_env_manager import EnvironmentResponse, SubprocessEnvManager
+from mlagents_envs.exception import UnityCommunicationException, UnityCommunicatorStoppedException
+from mlagents_envs.logging_util import get_logger
+
+from airhockey.launching.game import GameEnvironment
+
+log = get_logger(__name__)
 
 WATCH_SECONDS = 0.1
 
 
-def supervise_workers() -> None:
-    if sys.platform == "linux":
-        os.register_at_fork(after_in_child=partial(_settle_in, os.getpid()))
+class Workers(SubprocessEnvManager):
+    """The trainer's side."""
+
+    def _step(self) -> list:
+        # ML-Agents would spin until an answer came, on a core that the players could use.
+        self._queue_steps()
+        answers = self.step_queue._reader
+        wait([answers, *(worker.process.sentinel for worker in self.env_workers)])
+        if not answers.poll():
+            self._write_off([w for w in self.env_workers if wait([w.process.sentinel], 0)])
+            raise UnityCommunicationException(
+                "a worker process was killed, as the system does when memory runs out."
+            )
+        return super()._step()
+
+    def _restart_failed_workers(self, first_failure: EnvironmentResponse) -> None:
+        if isinstance(first_failure.payload, UnityCommunicatorStoppedException):
+            log.info("The game has quit, so the run ends here.")
+            raise first_failure.payload
+        super()._restart_failed_workers(first_failure)
+
+    def _assert_worker_can_restart(self, worker_id: int, exception: Exception) -> None:
+        try:
+            super()._assert_worker_can_restart(worker_id, exception)
+        except Exception:
+            self._write_off([self.env_workers[worker_id]])
+            raise
+
+    def _write_off(self, gone: list) -> None:
+        """Else closing would wait ten seconds for their goodbyes, and report an error."""
+        for worker in gone:
+            worker.closed = True
+            self.workers_alive -= 1
 
 
-def _settle_in(trainer: int) -> None:
-    # The trainer spins on one core while it waits. If there is only one other, keep to that: a step
-    # passes through several threads, and each that wakes behind the trainer loses a time slice.
-    if sys.platform == "linux" and len(cores := sorted(os.sched_getaffinity(0))) == 2:
-        os.sched_setaffinity(0, [cores[trainer % 2]])
-    threading.Thread(target=_end_with, args=(trainer,), daemon=True).start()
+class WorkerEnvironment(GameEnvironment):
+    """The worker's side. ML-Agents pickles the class for it, so it reaches spawned ones too."""
+
+    def __init__(self, file_name: str | None, **options: Any) -> None:
+        trainer = multiprocessing.parent_process()
+        if trainer and multiprocessing.get_start_method() == "fork":
+            threading.Thread(target=_end_with, args=(trainer.pid,), daemon=True).start()
+        super().__init__(file_name, **options)
 
 
 def _end_with(trainer: int) -> None:
