@@ -53,9 +53,11 @@ def toy_player(folder, *arguments):
 
 
 def snapshot(folder):
-    """Every entry, with each file's content and time."""
+    """Every entry, with each file's content and time. Taking the lock touches its empty file."""
     return {
-        path: path.is_file() and (path.read_bytes(), path.stat().st_mtime_ns)
+        path: path.is_file()
+        and path.name != ".lock"
+        and (path.read_bytes(), path.stat().st_mtime_ns)
         for path in folder.rglob("*")
     }
 

@@ -43,7 +43,7 @@ def test_a_run_of_airhockey_train_is_resumed_spared_and_replaced(tmp_path):
     assert not any(word in output for word in ("Restarting", "ERROR", "Watch it learn"))
     after = snapshot(folder.path)
     kept = {path.name for path in after if after[path] and after[path] == before.get(path)}
-    assert kept - {".lock"} == {"notes.txt"}
+    assert kept == {"notes.txt"}
     assert len(folder.saved_steps()) == 1 and folder.saved_steps()[0] > 0
     assert folder.recorded_config()["checkpoint_settings"]["force"] is False
 

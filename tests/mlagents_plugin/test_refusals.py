@@ -77,7 +77,7 @@ def test_a_busy_port_is_named(prepare, tmp_path):
 
 
 def test_a_mistyped_build_is_named(prepare, tmp_path):
-    with pytest.raises(UnityEnvironmentException, match="no build for this system at Hedless"):
+    with pytest.raises(UnityEnvironmentException, match="Hedless does not match any build"):
         prepare(Learn(tmp_path, shipped("ppo"), player="Hedless"))
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from airhockey.errors import UserError
 
 MLAGENTS_VERSION = "1.1.0"
+_ACCEPTED_VERSIONS = ("1.1.", "1.2.")  # A clone of ML-Agents calls itself 1.2.0.dev0.
 # What the headless player calls itself, to the trainer and in its log.
 HEADLESS_NAME = "AirHockeyHeadless"
 HEADLESS_SCRIPT = "airhockey-headless"
@@ -25,7 +26,7 @@ def require_mlagents() -> None:
         installed = version("mlagents-envs")
     except PackageNotFoundError:
         installed = "none"
-    if installed != MLAGENTS_VERSION:
+    if not installed.startswith(_ACCEPTED_VERSIONS):
         raise UserError(
             f"This needs mlagents {MLAGENTS_VERSION}, which runs only on Python 3.10. Here, Python "
             f"is {platform.python_version()} and mlagents is {installed}. In a checkout, "

@@ -33,8 +33,8 @@ _NO_DISPLAY = "On a machine with no display, add --no-graphics."
 def check_build(build: str) -> None:
     if validate_environment_path(build) is None:
         raise UnityEnvironmentException(
-            f"found no build for this system at {build}. ML-Agents also deletes .app, .exe and "
-            ".x86 wherever they stand in that path, and reads [ as a wildcard."
+            f"--env {build} does not match any build for this system. ML-Agents deletes .app, .exe "
+            "and .x86 wherever they stand in that path, and reads [ as a wildcard."
         )
 
 
