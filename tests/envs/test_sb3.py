@@ -43,6 +43,14 @@ def test_a_new_lesson_starts_with_each_tables_next_episode():
     assert ended[:3] == [0, 0, 40] and 0 < ended[3] < 40
 
 
+def test_what_a_wrapper_writes_in_an_info_stays_with_that_table_and_step():
+    envs = AirHockeyVecEnv(2)
+    envs.reset()
+    first = envs.step(np.zeros((2, 2)))[3]
+    first[0]["note"] = 1
+    assert (first, envs.step(np.zeros((2, 2)))[3]) == ([{"note": 1}, {}], [{}, {}])
+
+
 def test_ppo_and_its_wrappers_take_it():
     tables = AirHockeyVecEnv(4, render_mode="rgb_array", episode_decisions=5)
     envs = VecNormalize(VecFrameStack(VecMonitor(tables), 2))

@@ -35,6 +35,7 @@ class AirHockeyVecEnv(VecEnv):
             self.configure(settings)
         self.render_mode = render_mode
         self._random = np.random.default_rng()
+        self._blanks: list[dict] = []
         super().__init__(num_envs, self._tables.observation_space, self._tables.action_space)
 
     def configure(self, settings: GameSettings | Sequence[GameSettings]) -> None:
@@ -63,7 +64,10 @@ class AirHockeyVecEnv(VecEnv):
         tables, game = self._tables, self._tables.game
         tables.step()
         ended = game.terminated | game.truncated
-        infos: list[dict] = [{} for _ in range(self.num_envs)]
+        # Making a dict for every table at every step would cost a fifth of the speed.
+        if not self._blanks or any(self._blanks):  # A wrapper may have written in them.
+            self._blanks = [{} for _ in range(self.num_envs)]
+        infos = self._blanks.copy()
         for row in ended.nonzero()[0].tolist():
             infos[row] = episode_info(game.results[row]) | {
                 "terminal_observation": game.final_observations[NEAR, row, : tables.width].copy(),

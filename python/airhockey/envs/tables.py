@@ -131,9 +131,10 @@ def checked(values: Any, shape: tuple[int, ...], name: str = "Actions") -> np.nd
 
 def episode_info(result: np.void, side: str = "near", other: str = "far") -> dict[str, Any]:
     """The `info` of an episode's last step, from its row of `Game.results`."""
+    own = result[side]
     return {
-        "goals": int(result[side]["score"] - result[other]["score"]),
-        "reward_terms": dict(zip(REWARD_NAMES, result[side]["returns"].tolist(), strict=True)),
+        "goals": int(own["score"]) - int(result[other]["score"]),
+        "reward_terms": dict(zip(REWARD_NAMES, own["returns"].tolist(), strict=True)),
     }
 
 
