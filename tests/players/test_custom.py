@@ -100,10 +100,20 @@ def test_a_player_that_exits_fails_the_command(written, capsys, source):
     assert "called sys.exit" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("noise", ["0", "np.random.normal()", "__import__('random').random()"])
-def test_the_hash_follows_the_weights(written, tmp_path, noise):
+@pytest.mark.parametrize(
+    "action",
+    [
+        "observations @ load()",
+        "observations @ load() + np.random.normal() + __import__('random').random()",
+        "observations @ self.weights + np.random.default_rng().normal()",
+    ],
+)
+def test_the_hash_follows_the_weights(written, tmp_path, action):
     weights = tmp_path / "weights.npy"
-    name = written(returning(f"observations @ np.load({str(weights)!r}) + {noise}"))
+    loading = (
+        f"    def __init__(self): self.weights = load()\nload = lambda: np.load({str(weights)!r})"
+    )
+    name = written(returning(action) + loading)
 
     def hash_with(value):
         np.save(weights, np.full((22, 2), value))

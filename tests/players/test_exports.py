@@ -4,6 +4,7 @@ import copy
 import pickle
 from types import SimpleNamespace
 
+import gymnasium
 import numpy as np
 import onnx
 import pytest
@@ -16,7 +17,7 @@ from airhockey.players import load_player, model_player
 from airhockey.players.network import ACTIONS, Network
 from airhockey.settings import GameSettings
 from airhockey.sim.game import FAR, NEAR, Game
-from airhockey.spec import Control
+from airhockey.spec import Control, Observation
 from airhockey.unity.contract import check_contract
 from airhockey.unity.model import install_model
 from airhockey.unity.project import Project
@@ -163,6 +164,14 @@ def test_the_commands_take_a_recurrent_model(stock, tmp_path, monkeypatch):
     monkeypatch.setattr("airhockey.unity.model.POINTS", 2)
     install_model(Project(tmp_path), str(stock.path))
     assert Project(tmp_path).model.read_bytes() == stock.path.read_bytes()
+
+
+def test_a_recurrent_opponent_forgets_the_last_episode(stock):
+    env, episodes = gymnasium.make("AirHockey-v0", opponent=stock.path), []
+    for _ in range(2):
+        env.reset(seed=0)
+        episodes.append([env.step([0, 0])[0] for _ in range(10)])
+    assert np.array_equal(*episodes) and Observation(*episodes[0][-1]).opponent_vy
 
 
 def test_a_recurrent_model_must_hand_its_memory_back(stock):

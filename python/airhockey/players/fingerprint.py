@@ -16,21 +16,32 @@ _PLACES_ALONG = ("elbow_x", "puck_x", "mallet_x", "opponent_x")
 
 
 def fingerprint(load_class: Callable[[], Any]) -> bytes:
-    """Its actions on fixed observations, or nothing if two new instances do not agree on them."""
-    first, second = (_actions(load_class()) for _ in range(2))
-    return first if first == second else b""
+    """The actions of two new instances on fixed observations, or else the arrays they agree on."""
+    (actions, arrays), (again, other_arrays) = (_probe(load_class()) for _ in range(2))
+    if actions == again:
+        return actions
+    return b"".join(array for array in arrays if array in other_arrays)
 
 
-def _actions(player_class: Any) -> bytes:
+def _probe(player_class: Any) -> tuple[bytes, list[bytes]]:
     with _seeded():
         instance, actions = player_class(), b""
+    arrays = _arrays(instance)
+    with _seeded():  # Again, since the instance may have imported torch.
         for decision, observations in enumerate(_observations()):
             try:
                 answer = instance.act(observations, np.full(_ROWS, decision == 0))
                 actions += np.asarray(answer, "<f4").tobytes()
             except Exception:  # No table looks like these, so only real play may fail a player.
                 break
-        return actions
+    return actions, arrays
+
+
+def _arrays(instance: Any) -> list[bytes]:
+    """Those among its attributes, its class's and its file's."""
+    own, shared = getattr(instance, "__dict__", {}), vars(type(instance))
+    values = [*own.values(), *shared.values(), *getattr(instance.act, "__globals__", {}).values()]
+    return [value.tobytes() for value in values if isinstance(value, np.ndarray)]
 
 
 def _observations() -> np.ndarray:
