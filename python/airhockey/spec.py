@@ -11,6 +11,8 @@ from enum import IntEnum
 from typing import NamedTuple
 
 BEHAVIOR_NAME = "AirHockey"
+# An environment parameter whose name starts with this is for a user's own scripts in Unity.
+USER_PREFIX = "user_"
 
 HALF_LENGTH = 11.0
 HALF_WIDTH = 6.0
@@ -50,6 +52,12 @@ CONTACT_OFFSET = 0.01
 BOUNCE_THRESHOLD = 0.01
 MAX_DEPENETRATION_SPEED = 1000.0  # No limit in effect, as is PhysX's default. Unity's is 10.
 SOLVER_ITERATIONS = 32
+# In Unity, a joint that rests on a limit is reported to stop following its drive. So PhysX's limits
+# lie this far outside the elbow's range, which the rules keep.
+PHYSX_LIMIT_MARGIN = math.radians(5)
+# In a Linux build, gains are reported to act at pi/180 of their value. That makes this one
+# DRIVE_DAMPING, and at its full value the drive only follows a little more closely.
+PHYSX_DRIVE_DAMPING = DRIVE_DAMPING * 180 / math.pi
 
 DECISION_TIME = 0.02
 PHYSICS_STEPS = 4

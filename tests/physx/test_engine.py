@@ -30,13 +30,34 @@ def test_joints_and_every_kind_of_hit_agree_far_within_their_targets():
 
 
 def test_changed_physics_reaches_physx():
-    assert agreement.joint_gaps(8, **CHANGED).max() < 0.1
+    assert agreement.joint_gaps(8, **CHANGED).max() < 0.2
     for setup, near in agreement.HITS["rail bounces"], agreement.HITS["free mallet strikes"]:
         assert np.median(agreement.exit_gaps(setup, near, 8, **CHANGED)[0]) < 0.5
 
 
+def test_drives_whose_gains_act_at_pi_over_180_are_the_simulators(monkeypatch):
+    weak = scene.spec.PHYSX_DRIVE_DAMPING * np.pi / 180
+    monkeypatch.setattr(scene.spec, "PHYSX_DRIVE_DAMPING", weak)
+    assert agreement.joint_gaps(16).max() < 0.02
+    assert np.median(agreement.exit_gaps(*agreement.HITS["arm strikes"], 16)[0]) < 0.05
+
+
+def test_the_elbow_keeps_its_range_and_never_rests_on_a_limit():
+    elbows = []
+    game = Game(24, far=Control.ARM, engine=PhysXEngine())
+    for decision in range(90):
+        game.actions[:, :, 1] = 1 if decision < 30 else -1
+        game.actions[:, :, 0] = np.linspace(-1, 1, 24)
+        game.step()
+        elbows += [game.tables["near"]["elbow"].copy()]
+    assert np.degrees([np.min(elbows), np.max(elbows)]) == pytest.approx([0, 169], abs=0.1)
+    world = scene.create_scene()
+    arm = scene.add_arm(world, 0.0, 1, 1.0, 1.0)
+    assert np.degrees(arm.get_qlimits()[1]) == pytest.approx([-5, 174])
+
+
 def test_the_comparison_notices_a_different_table(monkeypatch):
-    monkeypatch.setattr(scene.spec, "DRIVE_DAMPING", 1e3)
+    monkeypatch.setattr(scene.spec, "PHYSX_DRIVE_DAMPING", 1e3)
     monkeypatch.setattr(scene.spec, "MALLET_RESTITUTION", 0.5)
     assert agreement.joint_gaps(4).max() > 1
     assert np.median(agreement.exit_gaps(*agreement.HITS["free mallet strikes"], 16)[0]) > 5

@@ -77,6 +77,9 @@ class Assets:
     def documents(self, path):
         return parse(path.read_text("utf-8"))
 
+    def settings(self, name):
+        return self.documents(self.project.path / "ProjectSettings" / f"{name}.asset")[0].fields
+
     def class_of(self, document):
         """A script's name in place of MonoBehaviour, if it is known."""
         guid = document.fields.get("m_Script", {}).get("guid")

@@ -55,10 +55,9 @@ def reference_faults(assets):
                 elif ids_in(target) is not None and reference["fileID"] not in ids_in(target):
                     yield f"{path.name}: {target.name} has no object {reference['fileID']}"
 
-    listing = assets.project.path / "ProjectSettings" / "EditorBuildSettings.asset"
-    for scene in assets.documents(listing)[0].fields["m_Scenes"]:
+    for scene in assets.settings("EditorBuildSettings")["m_Scenes"]:
         if assets.paths.get(scene["guid"]) != assets.project.path / scene["path"]:
-            yield f"{listing.name}: {scene['path']} does not have the GUID {scene['guid']}"
+            yield f"EditorBuildSettings: {scene['path']} does not have the GUID {scene['guid']}"
 
 
 def script_faults(assets, layouts):
@@ -93,7 +92,9 @@ def _without(name, mapping):
 
 def _field_faults(kind, value, place, class_at):
     if isinstance(kind, dict):
-        yield from (f"{place} has no field {name}" for name in value.keys() - kind.keys())
+        # A later ML-Agents may save more fields, but never in place of those that we know.
+        if not place.startswith(tuple(PACKAGE_SCRIPTS.values())) or kind.keys() - value.keys():
+            yield from (f"{place} has no field {name}" for name in value.keys() - kind.keys())
         for name, inner in kind.items():
             if name in value or str(inner).startswith("&"):
                 yield from _field_faults(inner, value.get(name, UNSET), f"{place}.{name}", class_at)

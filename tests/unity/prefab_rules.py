@@ -27,6 +27,7 @@ class _Prefab:
         self.faults = []
         self._assets = assets
         self._objects = assets.objects(assets.prefab)
+        self._physics = assets.settings("DynamicsManager")
 
     def check(self):
         (arena,) = self._all("Arena")
@@ -86,9 +87,9 @@ class _Prefab:
         self._expect_fields(root, m_Immovable=1)
         for link, anchor, twist in (shoulder, 0, FREE), (elbow, spec.LINK_LENGTH, LIMITED):
             self._check_link(link, anchor, twist)
-        self._expect_fields(
-            elbow["m_XDrive"], lowerLimit=0, upperLimit=math.degrees(spec.ELBOW_LIMIT)
-        )
+        low, high = np.degrees([0, spec.ELBOW_LIMIT])
+        margin = math.degrees(spec.PHYSX_LIMIT_MARGIN)
+        self._expect_fields(elbow["m_XDrive"], lowerLimit=low - margin, upperLimit=high + margin)
         self._expect(
             "mallet on the forearm",
             self._place(mallet),
@@ -109,7 +110,7 @@ class _Prefab:
             link, m_LinearDamping=0, m_AngularDamping=0, m_JointFriction=0, m_UseGravity=0
         )
         self._expect_fields(
-            link["m_XDrive"], stiffness=0, damping=spec.DRIVE_DAMPING, driveType=FORCE_DRIVE
+            link["m_XDrive"], stiffness=0, damping=spec.PHYSX_DRIVE_DAMPING, driveType=FORCE_DRIVE
         )
         self._expect("drive has no force limit", float(link["m_XDrive"]["forceLimit"]) > 1e30, True)
 
@@ -117,9 +118,15 @@ class _Prefab:
         self._check_sphere(mallet, spec.MALLET_RADIUS)
         self._check_material(mallet, MALLET_BOUNCINESS)
         excluded = int(mallet["m_ExcludeLayers"]["m_Bits"])
+        matrix = np.frombuffer(bytes.fromhex(self._physics["m_LayerCollisionMatrix"]), "<u4")
+        masks = {"its excluded layers": ~excluded, "the matrix": int(matrix[self._layer(mallet)])}
         for shape in self._solids(""):
-            ignored = bool(excluded >> int(self._at(shape["m_GameObject"])["m_Layer"]) & 1)
-            self._expect("a mallet meets only the puck", ignored, not self._beside(shape, "Puck"))
+            for by, mask in masks.items():
+                met, is_puck = mask >> self._layer(shape) & 1, bool(self._beside(shape, "Puck"))
+                self._expect(f"by {by}, a mallet meets only the puck", met, is_puck)
+
+    def _layer(self, component):
+        return int(self._at(component["m_GameObject"])["m_Layer"])
 
     def _check_sphere(self, sphere, radius):
         self._expect_fields(sphere, m_Radius=radius, m_Center=[0, 0, 0])
@@ -151,8 +158,7 @@ class _Prefab:
             self._expect_fields(requester, DecisionPeriod=spec.PHYSICS_STEPS, DecisionStep=0)
 
     def _check_settings(self):
-        path = self._assets.project.path / "ProjectSettings" / "DynamicsManager.asset"
-        physics = self._assets.documents(path)[0].fields
+        physics = self._physics
         self._expect_fields(physics, m_DefaultContactOffset=spec.CONTACT_OFFSET, m_SolverType=0)
         self._expect_fields(physics, m_SimulationMode=0)
 

@@ -16,7 +16,7 @@ class StandIn:
     """Iterate over its messages, and `reply` to each. Then `exit` and `log` are set.
 
     A message holds "agents" and "stats", for a trainer or a model, or else "shown", for a person.
-    With `areas`, a trainer is connected.
+    With `areas`, a trainer is connected. `faults` are those of unity/Checks/Harness/Faults.cs.
     """
 
     def __init__(
@@ -29,6 +29,8 @@ class StandIn:
         editor=False,
         parameters=None,
         keyboard=False,
+        faults=None,
+        aspect=16 / 9,
     ):
         assets = Assets(project)
         first = assets.guids[project.assets / "Scenes" / f"{scene}.unity"]
@@ -45,6 +47,8 @@ class StandIn:
                 wanted += {reference["guid"] for reference in inner if "guid" in reference}
         self.objects = files[first].values()
         job = {"scene": first, "files": files, "areas": areas, "editor": editor}
+        job |= {"faults": faults or {}, "width": round(720 * aspect)}
+        job["matrix"] = assets.settings("DynamicsManager")["m_LayerCollisionMatrix"]
         path = project.path.parent / "job.json"
         path.write_text(json.dumps(job | {"parameters": parameters or {}}))
         self._process = subprocess.Popen(
@@ -62,6 +66,7 @@ class StandIn:
                 message = json.loads(line)
                 if "exit" in message:
                     self.exit, self.log = message["exit"], "\n".join(message["log"])
+                    self.field_of_view = message["fieldOfView"]
                     return
                 yield message
         raise RuntimeError("The harness threw an exception: see its standard error.")
@@ -76,6 +81,24 @@ class StandIn:
     def run(self, policy):
         for message in self:
             self.act(message, policy)
+        return self
+
+    def run_recurrent(self, step):
+        """`step` takes an observation and a memory, and returns an action and the next memory.
+
+        As in ML-Agents' ModelRunner, a last observation clears the memory and is then run as well.
+        """
+        memories = {}
+        for message in self:
+            actions, outputs = [], {}
+            for agent in message["agents"]:
+                if agent["done"]:
+                    memories.pop(agent["id"], None)
+                seen = np.array(agent["observation"], np.float32)
+                action, outputs[agent["id"]] = step(seen, memories.get(agent["id"], 0))
+                actions += [] if agent["done"] else [action.tolist()]
+            memories |= outputs
+            self.reply(actions=actions)
         return self
 
 

@@ -1,21 +1,19 @@
 """The committed assets pass every check, and each check notices a planted fault."""
 
 import json
-import re
 import shutil
 
 import pytest
 
 from tests.unity.asset_files import Assets
 from tests.unity.dotnet import PROJECT
+from tests.unity.editing import PHYSICS, PREFAB, edit
 from tests.unity.links import meta_faults, reference_faults, script_faults
 from tests.unity.prefab_rules import rule_faults
 
-PREFAB = "Assets/AirHockey/Prefabs/AirHockey.prefab"
 TRAINING = "Assets/AirHockey/Scenes/Training.unity"
 SIM = "Assets/AirHockey/Scenes/AirHockeySim.unity"
 RAIL = "Assets/AirHockey/Materials/Rail.physicMaterial"
-PHYSICS = "ProjectSettings/DynamicsManager.asset"
 NO_GUID = "guid: " + "1" * 32
 
 
@@ -39,13 +37,6 @@ def faults(request):
     return run
 
 
-def edit(project, file, pattern, replacement):
-    path = project.path / file
-    text, count = re.subn(pattern, replacement, path.read_text("utf-8"))
-    assert count, f"{pattern} is not in {file}"
-    path.write_text(text, "utf-8")
-
-
 CHECKS = ["schema", "metas", "references", "scripts", "rules"]
 
 
@@ -57,12 +48,13 @@ def test_the_project_passes(faults, check):
 @pytest.mark.parametrize(
     ("check", "file", "pattern", "replacement", "complaint"),
     [
-        ("schema", RAIL, "m_Bounciness", "m_Bounce", "m_Bounce is unknown"),
+        ("schema", RAIL, "m_Bounciness", "m_Bounce", "m_Bounciness is missing"),
+        ("schema", PHYSICS, "m_BounceThreshold", "m_BounceTreshold", "is it m_BounceThreshold?"),
         ("schema", RAIL, r"  m_StaticFriction.*\n", "", "m_StaticFriction is missing"),
         ("schema", RAIL, "!u!134", "!u!135", "SphereCollider, not PhysicsMaterial"),
-        ("schema", RAIL, "serializedVersion: 2", "serializedVersion: 9", "serializedVersion"),
+        ("schema", RAIL, "serializedVersion: 2", "serializedVersion: 0", "serializedVersion"),
         ("schema", RAIL, r"(?s)--- .*", "", "holds no objects"),
-        ("schema", PHYSICS, r"m_AutoSyncTransforms: \d", "m_AutoSyncTransforms: false", "bool"),
+        ("schema", PHYSICS, r"m_SolverType: \d", "m_SolverType: PGS", "m_SolverType is not a"),
         ("metas", RAIL + ".meta", "guid: .*", "guid: 12", "Rail.physicMaterial has no .meta"),
         ("references", PREFAB, r"(m_Script: .*)guid: \w+", rf"\1{NO_GUID}", "no asset has"),
         ("references", PREFAB, r"nearAgent: .*", "nearAgent: {fileID: 5}", "has no object 5"),
@@ -78,7 +70,9 @@ def test_the_project_passes(faults, check):
         ("rules", PREFAB, r"z: 6\.5\}", "z: 6.6}", "side rails' faces"),
         ("rules", PREFAB, r"m_Height: 4\.4\b", "m_Height: 4.8", "posts"),
         ("rules", PREFAB, r"(Rotation: \{x: 0, y: 0, z: )-0\.7", r"\g<1>0.7", "x and z axes"),
-        ("rules", PREFAB, "damping: 500000", "damping: 5000", "damping"),
+        ("rules", PREFAB, r"damping: [1-9].*", "damping: 500000", "damping"),
+        ("rules", PREFAB, "lowerLimit: -5", "lowerLimit: 0", "lowerLimit"),
+        ("rules", PHYSICS, "bfffffff", "ffffffff", "by the matrix, a mallet meets only"),
         ("rules", PREFAB, "m_Bits: 64", "m_Bits: 0", "meets only the puck"),
         ("rules", PREFAB, "DecisionPeriod: 4", "DecisionPeriod: 5", "DecisionPeriod"),
         ("rules", RAIL, "m_DynamicFriction: 0", "m_DynamicFriction: 0.6", "m_DynamicFriction"),
@@ -127,4 +121,27 @@ def test_a_users_own_edits_pass(faults, copy, check):
         "_Color: {r: 0, g: 1, b: 0, a: 1}",
     )
     (copy.path / "Assets" / "Mine.prefab").write_text("not yet imported")
+    assert faults(check, copy) == []
+
+
+@pytest.mark.parametrize("check", CHECKS)
+@pytest.mark.parametrize("editor", ["6000.3.5f2", "6000.3.19f1", "6000.3.99f1"])
+def test_what_an_editor_has_saved_passes(faults, copy, check, editor):
+    def add(file, after, *lines):
+        edit(copy, file, rf"( *){after}.*", r"\g<0>" + "".join(rf"\n\1{line}" for line in lines))
+
+    edit(copy, "ProjectSettings/ProjectVersion.txt", r"6000\S+", editor)
+    thermal = "adjustIOSFPSUsingThermalState: 1", "thermalStateSeriousIOSFPS: 30"
+    symbols = "scriptingDefineSymbols:", "  Standalone: APP_UI_EDITOR_ONLY"
+    add("ProjectSettings/ProjectSettings.asset", "runInBackground", *thermal, *symbols)
+    rational = (
+        "\n    m_Count: 705600\n    m_Rate:\n      m_Denominator: 1\n      m_Numerator: 141120000"
+    )
+    edit(copy, "ProjectSettings/TimeManager.asset", r"(Fixed Timestep:).*", rf"\1{rational}")
+    add(PHYSICS, "m_SolverType", "m_NotYetInvented: 1")
+    add(PREFAB, "m_JointFriction", "m_NotYetInvented: 1")
+    add(PREFAB, "m_DeterministicInference", "m_NotYetInvented: 1")
+    edit(copy, PREFAB, r"(ArticulationBody:\n(?:.*\n)*?  serializedVersion:) \d", r"\1 6")
+    if editor.endswith("99f1"):
+        edit(copy, PHYSICS, r"serializedVersion: \d+", "serializedVersion: 99")
     assert faults(check, copy) == []

@@ -1,7 +1,6 @@
-"""The AirHockeySim and SelfTest scenes' scripts, on the stand-in."""
+"""The AirHockeySim scene's scripts, on the stand-in."""
 
 import hashlib
-import json
 import re
 
 import numpy as np
@@ -10,6 +9,7 @@ import pytest
 from airhockey.evaluation.records import read_records
 from airhockey.evaluation.trials import play_trials
 from airhockey.players import load_player
+from airhockey.spec import Observation
 from tests.unity.stand_in import StandIn, idle, waving
 
 ESCAPE, KEY_A = 27, 97
@@ -90,31 +90,18 @@ def test_the_keyboard_drives_a_heuristic_arm(dotnet, copy):
     assert record.frames[10][3] > 0.5  # A turns the shoulder counter-clockwise.
 
 
-def self_test(dotnet, project, **card):
-    """With an idle arm for a model, which wins neither of two points."""
-    real = json.loads(project.model_card.read_bytes())
-    project.model_card.write_text(json.dumps(real | {"points": 2, "won": 0} | card))
-    return StandIn(dotnet, project, "SelfTest", "-batchmode").run(idle)
+def test_a_recurrent_model_starts_every_trial_with_no_memory(dotnet, copy):
+    """Also at the far end, which sits out the shots."""
+    remembered = []
 
+    def step(observation, memory):
+        remembered.append((memory, Observation(*observation).shoulder_action))
+        return np.array([(memory + 1) / 1000, 0]), memory + 1
 
-def test_the_self_test_passes_on_a_table_that_is_moved_and_turned(dotnet, copy):
-    path = copy.assets / "Scenes" / "SelfTest.unity"
-    place = {"Position.x": 40, "Position.y": -7, "Rotation.y": 0.6, "Rotation.w": 0.8}
-    for name, value in place.items():
-        text, count = re.subn(rf"(m_Local{name}\s+value:) .*", rf"\1 {value}", path.read_text())
-        assert count
-        path.write_text(text)
-    scene = self_test(dotnet, copy)
-    assert (scene.exit, scene.log.splitlines()[-1]) == (0, "Self-test: passed"), scene.log
-
-
-def test_the_self_test_names_what_is_off(dotnet, copy):
-    prefab = copy.assets / "Prefabs" / "AirHockey.prefab"
-    # The joints turn clockwise, and the end rails close the goals.
-    text = re.sub(r"(AnchorRotation: \{x: 0, y: 0, z: )-", r"\1", prefab.read_text())
-    prefab.write_text(text.replace("m_Height: 4.4", "m_Height: 9"))
-    scene = self_test(dotnet, copy, won=2)
-    off = re.findall(r"OFF +(.*?):", scene.log)
-    assert scene.exit == 1
-    assert {"far elbow speed and direction", "goal", "the model's score against COM"} <= set(off)
-    assert "side rail bounce" not in off
+    options = "--kinds", "shots,points", "--opponent", "self", "--trials", 2
+    scene = StandIn(dotnet, copy, "AirHockeySim", "-batchmode", *options)
+    assert scene.run_recurrent(step).exit == 0
+    # The action counts the observations seen, and the next one holds it, unless it is a first one.
+    memories, previous = np.array(remembered).T
+    assert (previous == 0).sum() > 5 and not memories[previous == 0].any()
+    assert np.isclose(previous * 1000, memories).mean() > 0.9

@@ -125,3 +125,19 @@ def test_a_build_that_cannot_reach_its_trainer_says_so(dotnet, copy):
         scene.act(message, idle, quit=True)
     assert scene.exit == 2
     assert "ERROR The Unity build could not connect to the trainer" in scene.log
+
+
+def test_a_users_own_parameter_is_left_alone(dotnet, copy):
+    scene = StandIn(dotnet, copy, "Training", "-batchmode", areas=1, parameters={"user_wind": 3})
+    assert len(follow(scene, 2, idle)) == 3
+
+
+@pytest.mark.parametrize("aspect", [0.6, 4 / 3, 21 / 9])
+@pytest.mark.parametrize("name", ["Training", "AirHockeySim", "SelfTest"])
+def test_a_narrow_window_shows_as_much_across_as_a_wide_one(dotnet, copy, name, aspect):
+    scene = StandIn(dotnet, copy, name, "-batchmode", aspect=aspect, editor=True)
+    for message in scene:
+        scene.act(message, idle, quit=True)
+    (camera,) = (fields for fields in scene.objects if fields["class"] == "Camera")
+    saved, shown = np.tan(np.radians([float(camera["field of view"]), scene.field_of_view]) / 2)
+    assert shown * aspect == pytest.approx(saved * max(aspect, 16 / 9), rel=1e-3)

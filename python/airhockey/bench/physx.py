@@ -21,8 +21,12 @@ def run(quick: bool) -> list[Figure]:
 
 
 def motion_figures(samples: int) -> list[Figure]:
-    worst = agreement.joint_gaps(samples).max()
-    figures = [Figure(f"Joint angle over 1 s, worst of {samples} tables", worst, "degrees", "< 1")]
+    joints, label = agreement.joint_gaps(samples), f"Joint angle over 1 s on {samples} tables"
+    figures = [
+        Figure(f"{label}, median", np.median(joints), "degrees"),
+        Figure(f"{label}, 99th percentile", np.percentile(joints, 99), "degrees"),
+        Figure(f"{label}, worst", joints.max(), "degrees", "< 1"),
+    ]
     for name, (setup, near) in agreement.HITS.items():
         speeds, directions = agreement.exit_gaps(setup, near, samples)
         for what, gaps, unit, target in (

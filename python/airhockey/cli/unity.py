@@ -45,7 +45,10 @@ def _model(project: Project, args: argparse.Namespace) -> None:
 
     card = install_model(project, args.model)
     print(f"{project.model} is now {card['name']}.")
-    print(f"In the simulator it wins {card['won']} of {card['points']} points against COM.")
+    print(
+        f"Against COM in the simulator, it wins {card['won']} of {card['points']} points "
+        f"and scores in {card['scored']} of {card['attacks']} attacks."
+    )
     print("Press Play in the Editor, or build again with: airhockey unity build")
 
 

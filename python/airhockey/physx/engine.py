@@ -95,7 +95,11 @@ class _Rally:
         motion[0], motion[1], _ = self._puck.pose.p.tolist()
         motion[2], motion[3], _ = self._puck.velocity.tolist()
         for arm, column, _ in self._arms:
-            motion[column : column + 4] = arm.get_qpos().tolist() + arm.get_qvel().tolist()
+            # Speeds come from the angles, as in Unity.
+            shoulder, elbow = arm.get_qpos().tolist()
+            motion[column + 2] = (shoulder - motion[column]) / PHYSICS_TIME
+            motion[column + 3] = (elbow - motion[column + 1]) / PHYSICS_TIME
+            motion[column], motion[column + 1] = shoulder, elbow
         return motion
 
     def remove(self) -> None:

@@ -96,7 +96,8 @@ def add_arm(scene: Any, z: float, facing: int, restitution_scale: float, drive_s
     builder = scene.create_articulation_builder()
     link = builder.create_link_builder()
     inertia = spec.LINK_MASS * spec.LINK_LENGTH**2 / 12
-    joints = (0.0, (-math.inf, math.inf)), (spec.LINK_LENGTH, (0.0, spec.ELBOW_LIMIT))
+    elbow_limits = -spec.PHYSX_LIMIT_MARGIN, spec.ELBOW_LIMIT + spec.PHYSX_LIMIT_MARGIN
+    joints = (0.0, (-math.inf, math.inf)), (spec.LINK_LENGTH, elbow_limits)
     for anchor, limits in joints:
         link = builder.create_link_builder(link)
         link.set_joint_properties(
@@ -109,7 +110,7 @@ def add_arm(scene: Any, z: float, facing: int, restitution_scale: float, drive_s
     arm = builder.build(fix_root_link=True)
     arm.set_root_pose(Pose((-facing * spec.HALF_LENGTH, 0.0, z), _FACING[facing]))
     for joint in arm.get_active_joints():
-        joint.set_drive_property(0.0, spec.DRIVE_DAMPING * drive_scale)
+        joint.set_drive_property(0.0, spec.PHYSX_DRIVE_DAMPING * drive_scale)
     for body in arm.get_links():
         body.set_damping(0.0, 0.0)
     return arm

@@ -85,9 +85,10 @@ def build(project: Project, editor: Path, scenes: Sequence[str]) -> list[Path]:
 def self_test(project: Project, editor: Path) -> tuple[bool, list[str]]:
     """Build and run the SelfTest scene. Returns whether it passed, and what it said."""
     (program,) = build(project, editor, ["SelfTest"])
-    log = project.builds / "self-test.log"
+    log, result = project.builds / "self-test.log", project.builds / "self-test.txt"
+    result.unlink(missing_ok=True)  # An earlier result must not pass for this one.
     try:
-        status, text = _run(program, [], log, SELF_TEST_SECONDS)
+        status, text = _run(program, ["-airhockeyResult", str(result)], log, SELF_TEST_SECONDS)
     except subprocess.TimeoutExpired:
         raise UserError(f"The self-test did not end in {SELF_TEST_SECONDS} s. See {log}.") from None
     lines = _SELF_TEST_LINE.findall(text)

@@ -80,6 +80,7 @@ def _spec_members() -> Iterator[str]:
     for name, value in constants.items():
         kind = "int" if isinstance(value, int) else "double"
         yield f"public const {kind} {_pascal(name)} = {_numbers([value])};"
+    yield f'public const string UserPrefix = "{spec.USER_PREFIX}";'
     names = {
         "OpponentNames": list(settings.OPPONENTS),
         "KindNames": [kind.name.lower() for kind in spec.Kind],

@@ -4,17 +4,13 @@ import json
 from typing import Any
 
 from airhockey.errors import UserError
-from airhockey.evaluation.trials import evaluate
 from airhockey.files import write_atomically
-from airhockey.players import load_player, model_player
+from airhockey.players import model_player
 from airhockey.players.loading import SCRIPTED, model_path, names_a_class, player_name
 from airhockey.players.network import Network
+from airhockey.unity.card import model_card
 from airhockey.unity.contract import check_contract
 from airhockey.unity.project import Project
-
-CARD_FORMAT = 1
-# The self-test plays these same points in Unity.
-POINTS, SEED = 200, 0
 
 
 def install_model(project: Project, model: str) -> dict[str, Any]:
@@ -29,16 +25,7 @@ def install_model(project: Project, model: str) -> dict[str, Any]:
             f"{model} takes {network.width} observations, but the prefab's agents give "
             f"{max(others)}. Unity needs a model that was trained with exactly as many."
         )
-    player = model_player(player_name(model), content)
-    scores = evaluate(player, load_player("com"), POINTS, SEED, kinds=["points"])
-    card = {
-        "format": CARD_FORMAT,
-        "name": player.name,
-        "sha256": player.sha256,
-        "seed": SEED,
-        "points": POINTS,
-        "won": scores.points.counts["won"],
-    }
+    card = model_card(model_player(player_name(model), content))
     write_atomically(project.model, content)
     write_atomically(project.model_card, (json.dumps(card, indent=2) + "\n").encode())
     return card

@@ -26,7 +26,8 @@ namespace Harness
         }
 
         readonly Academy academy = Academy.Instance;
-        readonly SimplePhysics physics = new();
+        readonly SimplePhysics physics;
+        readonly Faults faults;
         readonly Serialization serialization;
         readonly string scene;
         List<MonoBehaviour> scripts = new();
@@ -36,6 +37,9 @@ namespace Harness
             JsonElement job = JsonDocument.Parse(File.ReadAllText(jobFile)).RootElement;
             serialization = new Serialization(job.GetProperty("files"));
             scene = job.GetProperty("scene").GetString();
+            faults = job.GetProperty("faults").Deserialize<Faults>(Program.WithFields);
+            physics = new SimplePhysics(faults, job.GetProperty("matrix").GetString());
+            Screen.width = job.GetProperty("width").GetInt32();
             Application.isEditor = job.GetProperty("editor").GetBoolean();
             Application.persistentDataPath = Path.GetDirectoryName(jobFile);
             academy.NumAreas = job.GetProperty("areas").GetInt32();
@@ -50,11 +54,13 @@ namespace Harness
         {
             ICollection<Object> objects = serialization.Load(scene).Values;
             var roots = objects.OfType<Transform>().Where(part => part.m_Father == null).Select(part => part.gameObject);
-            new AirHockey.Editor.ModelStamp().OnProcessScene(new() { Roots = roots.ToArray() }, null);
+            if (!faults.noModelStamp)
+                new AirHockey.Editor.ModelStamp().OnProcessScene(new() { Roots = roots.ToArray() }, null);
             Wake(objects);
             while (Application.ExitCode == null)
                 Frame();
-            Console.WriteLine(JsonSerializer.Serialize(new { exit = Application.ExitCode, log = Debug.Lines }));
+            float fieldOfView = objects.OfType<Camera>().First().fieldOfView;
+            Console.WriteLine(JsonSerializer.Serialize(new { exit = Application.ExitCode, log = Debug.Lines, fieldOfView }));
             return 0;
         }
 

@@ -102,6 +102,8 @@ namespace AirHockey.Core
         public const double BounceThreshold = 0.01;
         public const double MaxDepenetrationSpeed = 1000;
         public const int SolverIterations = 32;
+        public const double PhysxLimitMargin = 0.0872664625997165;
+        public const double PhysxDriveDamping = 28647889.7565412;
         public const double DecisionTime = 0.02;
         public const int PhysicsSteps = 4;
         public const double PhysicsTime = 0.005;
@@ -141,6 +143,7 @@ namespace AirHockey.Core
         public const double DirectAim = 1.4;
         public const double LeastBankAim = -1;
         public const double BesideRail = 4.8;
+        public const string UserPrefix = "user_";
 
         public static readonly string[] OpponentNames =
         {

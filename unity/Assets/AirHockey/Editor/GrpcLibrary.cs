@@ -5,8 +5,9 @@ using UnityEditor.Build.Reporting;
 namespace AirHockey.Editor
 {
     /// <summary>
-    /// Unity 6 puts ML-Agents' native gRPC library for Linux into Plugins/AnyCPU, where gRPC does not
-    /// look, and the player then cannot reach a trainer. After every build, this copies it to Managed.
+    /// From 6000.3.16f1, Unity puts ML-Agents' native gRPC library for Linux into Plugins/AnyCPU, where
+    /// gRPC does not look, and the player then cannot reach a trainer. This copies it to Managed.
+    /// With an earlier Editor there is nothing to copy.
     /// </summary>
     public sealed class GrpcLibrary : IPostprocessBuildWithReport
     {

@@ -1,3 +1,4 @@
+using System;
 using AirHockey.Core;
 using Unity.MLAgents;
 using UnityEngine;
@@ -31,6 +32,9 @@ namespace AirHockey
             Moving,
             Scored, // the rest of the decision passes with everything still
         }
+
+        /// <summary>After each physics step in which the game has moved.</summary>
+        public event Action<Table> Stepped;
 
         public Table Table { get; } = new Table();
         public TableBodies Bodies => bodies;
@@ -79,6 +83,7 @@ namespace AirHockey
             {
                 bodies.Read(Table);
                 Decision.AfterPhysics(Table);
+                Stepped?.Invoke(Table);
                 stage = Table.InPlay ? Stage.Moving : Stage.Scored;
             }
             if (academyStep % Spec.PhysicsSteps != 0)
@@ -111,10 +116,10 @@ namespace AirHockey
         void AskAgents()
         {
             // The end of an episode cancels the request that the DecisionRequester has just made.
-            nearAgent.RequestDecision();
+            nearAgent.Ask();
             // The far agent has no DecisionRequester, since it sits out most episodes.
             if (FarAgentPlays)
-                farAgent.RequestDecision();
+                farAgent.Ask();
             stage = Stage.Asked;
         }
 

@@ -33,10 +33,13 @@ namespace AirHockey
             Aim(elbow, side.ElbowDrive, driveScale);
         }
 
+        /// <summary>Speeds come from the angles: jointVelocity is reported to miss driven motion.</summary>
         public void Read(Side side)
         {
-            (side.ShoulderSpeed, side.ElbowSpeed) = (shoulder.jointVelocity[0], elbow.jointVelocity[0]);
-            Kinematics.PlaceArm(side, shoulder.jointPosition[0], elbow.jointPosition[0]);
+            double shoulderAngle = shoulder.jointPosition[0], elbowAngle = elbow.jointPosition[0];
+            side.ShoulderSpeed = (shoulderAngle - side.Shoulder) / Spec.PhysicsTime;
+            side.ElbowSpeed = (elbowAngle - side.Elbow) / Spec.PhysicsTime;
+            Kinematics.PlaceArm(side, shoulderAngle, elbowAngle);
             motion = MotionOf(side);
         }
 
@@ -90,7 +93,7 @@ namespace AirHockey
         {
             ArticulationDrive drive = joint.xDrive;
             drive.targetVelocity = (float)speed * Mathf.Rad2Deg;
-            drive.damping = (float)(Spec.DriveDamping * driveScale);
+            drive.damping = (float)(Spec.PhysxDriveDamping * driveScale);
             joint.xDrive = drive;
         }
     }

@@ -1,3 +1,5 @@
+using System;
+using System.IO;
 using System.Linq;
 using AirHockey.Core;
 using UnityEngine;
@@ -14,19 +16,30 @@ namespace AirHockey
         [SerializeField] TextAsset modelCard;
 
         Checklist checklist;
-        string shown = "";
+        string resultPath, result = "";
 
         void Start()
         {
+            string[] arguments = Environment.GetCommandLineArgs();
+            resultPath = arguments.SkipWhile(word => word != "-airhockeyResult").Skip(1).FirstOrDefault()
+                ?? Path.Combine(Application.persistentDataPath, "self-test.txt");
+            Debug.Log($"{Prefix}The result is written to {resultPath}");
+            string host = Application.isEditor ? "Editor" : "build";
+            Say($"Unity {Application.unityVersion}, {host}, {Environment.OSVersion}", passed: true);
             try
             {
                 ModelCard card = ModelCards.Read(modelCard);
-                checklist = new Checklist(arena.Bodies.FindMallet, card, arena.NearAgent.Identify(card), Report);
+                ArmAgent agent = arena.NearAgent;
+                Contestant player = agent.Identify(card);
+                Say($"Model {player.Name}, hash {player.Sha256 ?? "missing"}", passed: true);
+                checklist = new Checklist(arena.Bodies.FindMallet, seen => agent.Shown = seen, card, player, Report);
+                arena.Stepped += checklist.Stepped;
                 arena.Direct(checklist);
                 Time.timeScale = 100; // More physics steps in each frame, of the same length.
             }
             catch (UserError error)
             {
+                Keep(error.Message);
                 Exit.Refusing(error, this);
             }
         }
@@ -47,13 +60,28 @@ namespace AirHockey
 
         void Say(string line, bool passed)
         {
-            shown += line + "\n";
+            Keep(line);
             if (passed)
                 Debug.Log(Prefix + line);
             else
                 Debug.LogError(Prefix + line);
         }
 
-        void OnGUI() => GUI.Box(new Rect(10, 10, Screen.width - 20, 250), shown, GUI.skin.textArea);
+        // After every line, so that a test which is stopped early still shows how far it came.
+        void Keep(string line)
+        {
+            result += line + "\n";
+            try
+            {
+                File.WriteAllText(resultPath, result);
+            }
+            catch (Exception error) when (error is IOException || error is UnauthorizedAccessException)
+            {
+                Debug.LogWarning($"The self-test's result cannot be saved: {error.Message}");
+            }
+        }
+
+        void OnGUI() => GUI.Box(
+            new Rect(10, 10, Screen.width - 20, 400), $"{resultPath}\n{result}", GUI.skin.textArea);
     }
 }

@@ -29,7 +29,7 @@ namespace Unity.MLAgents
         public int MaxStep;
 
         internal float[] Actions = new float[2];
-        bool decisionAsked, actionAsked;
+        bool decisionAsked, actionAsked, ended;
         float reward;
 
         public virtual void CollectObservations(VectorSensor sensor) { }
@@ -68,6 +68,8 @@ namespace Unity.MLAgents
 
         void End(bool interrupted)
         {
+            if (ended)
+                return;
             Queue(done: true, interrupted);
             decisionAsked = actionAsked = false;
         }
@@ -86,7 +88,7 @@ namespace Unity.MLAgents
                 done = done,
                 interrupted = interrupted,
             });
-            reward = 0;
+            (reward, ended) = (0, done);
         }
     }
 

@@ -21,17 +21,21 @@ namespace Unity.MLAgents.Policies
         public bool hasUpgradedBrainParametersWithActionSpec;
     }
 
+    public enum BehaviorType { Default, HeuristicOnly, InferenceOnly }
+
     public class BehaviorParameters : MonoBehaviour
     {
         [SerializeField] BrainParameters m_BrainParameters;
         [SerializeField] ModelAsset m_Model;
-        [SerializeField] int m_InferenceDevice, m_BehaviorType, m_ObservableAttributeHandling;
+        [SerializeField] int m_InferenceDevice, m_ObservableAttributeHandling;
+        [SerializeField] BehaviorType m_BehaviorType;
         [SerializeField] string m_BehaviorName;
         [SerializeField] bool m_UseChildSensors, m_UseChildActuators, m_DeterministicInference;
         public int TeamId;
 
         public ModelAsset Model => m_Model;
+        public BehaviorType BehaviorType => m_BehaviorType;
 
-        public bool IsInHeuristicMode() => m_BehaviorType == 1;
+        public bool IsInHeuristicMode() => m_BehaviorType == BehaviorType.HeuristicOnly;
     }
 }

@@ -12,6 +12,7 @@ namespace UnityEngine
         public static bool isEditor { get; internal set; }
         public static bool isBatchMode => Array.IndexOf(Environment.GetCommandLineArgs(), "-batchmode") >= 0;
         public static RuntimePlatform platform => RuntimePlatform.LinuxEditor;
+        public static string unityVersion => "stand-in";
         public static string dataPath { get; internal set; }
         public static string persistentDataPath { get; internal set; }
 
@@ -56,7 +57,7 @@ namespace UnityEngine
 
     public sealed class Screen
     {
-        public static int width => 1280;
+        public static int width { get; internal set; } = 1280;
         public static int height => 720;
     }
 }

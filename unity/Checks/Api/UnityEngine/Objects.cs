@@ -32,6 +32,7 @@ namespace UnityEngine
     {
         internal readonly List<Component> Components = new List<Component>();
         internal bool m_IsActive;
+        internal int m_Layer;
 
         internal Transform Transform => (Transform)Components[0];
         internal bool IsLive => m_IsActive && (Transform.m_Father?.gameObject.IsLive ?? true);
@@ -140,6 +141,15 @@ namespace UnityEngine
     public sealed class Camera : Behaviour
     {
         internal float fieldofview;
+
+        public float fieldOfView { get => fieldofview; set => fieldofview = value; }
+        public float aspect => (float)Screen.width / Screen.height;
+
+        public static float VerticalToHorizontalFieldOfView(float verticalFieldOfView, float aspectRatio) =>
+            2 * Mathf.Rad2Deg * (float)Math.Atan(Math.Tan(verticalFieldOfView / 2 / Mathf.Rad2Deg) * aspectRatio);
+
+        public static float HorizontalToVerticalFieldOfView(float horizontalFieldOfView, float aspectRatio) =>
+            VerticalToHorizontalFieldOfView(horizontalFieldOfView, 1 / aspectRatio);
 
         public Ray ScreenPointToRay(Vector3 pos)
         {

@@ -14,8 +14,14 @@ namespace UnityEngine
         public float bounciness { get => m_Bounciness; set => m_Bounciness = value; }
     }
 
+    struct BitField
+    {
+        internal uint m_Bits;
+    }
+
     public class Collider : Component
     {
+        internal BitField m_ExcludeLayers;
         internal PhysicsMaterial m_Material;
         internal Vector3 m_Center, m_Size;
         internal float m_Radius, m_Height;
@@ -50,6 +56,8 @@ namespace UnityEngine
 
     public struct ArticulationDrive
     {
+        public float lowerLimit;
+        public float upperLimit;
         public float damping;
         public float targetVelocity;
     }
@@ -67,12 +75,20 @@ namespace UnityEngine
     {
         internal Vector3 m_ParentAnchorPosition, m_AnchorPosition;
         internal Quaternion m_ParentAnchorRotation, m_AnchorRotation;
-        internal int m_ArticulationJointType;
+        internal int m_ArticulationJointType, m_Twist;
+        internal float m_Mass;
+        internal Vector3 m_CenterOfMass, m_InertiaTensor;
+        /// <summary>The true speed, and the share of it that jointVelocity reports.</summary>
+        internal float Speed, Reported = 1;
         internal ArticulationDrive m_XDrive;
         float angle;
 
         public ArticulationDrive xDrive { get => m_XDrive; set => m_XDrive = value; }
-        public ArticulationReducedSpace jointVelocity { get; set; }
+        public ArticulationReducedSpace jointVelocity
+        {
+            get => new ArticulationReducedSpace(Speed * Reported);
+            set => Speed = value[0];
+        }
         public int solverIterations { get; set; }
         public int solverVelocityIterations { get; set; }
         public float sleepThreshold { get; set; }

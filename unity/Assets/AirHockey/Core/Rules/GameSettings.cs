@@ -40,7 +40,7 @@ namespace AirHockey.Core
         public static GameSettings Draw(IEnumerable<string> names, Func<string, float> read)
         {
             var settings = new GameSettings();
-            foreach (string name in names)
+            foreach (string name in names.Where(key => !key.StartsWith(Spec.UserPrefix, StringComparison.Ordinal)))
             {
                 float value = read(name);
                 double typed = AsTyped(value), nearest = Nearest(name, typed);
@@ -73,7 +73,9 @@ namespace AirHockey.Core
         static (double standard, double low, double high, bool whole) Find(string name) =>
             Spec.Settings.TryGetValue(name, out var setting)
                 ? setting
-                : throw new UserError($"Unknown game setting '{name}'. docs/game.md lists them all.");
+                : throw new UserError(
+                    $"Unknown game setting '{name}'. docs/game.md lists them all. " +
+                    $"The name of a parameter for your own scripts must start with {Spec.UserPrefix}.");
 
         static double Nearest(string name, double value)
         {

@@ -5,6 +5,8 @@ namespace AirHockey.Core
     /// <summary>One item of the self-test: it stages episodes, and says what is off in them.</summary>
     public abstract class Check
     {
+        protected const double Degrees = 180 / Math.PI;
+
         protected Check(string name) => Name = name;
 
         public string Name { get; }
@@ -16,6 +18,9 @@ namespace AirHockey.Core
 
         /// <summary>Unless a check says otherwise, the arms keep still.</summary>
         public virtual void Decide(Table table, Orders orders) => orders.Near = orders.Far = (0, 0);
+
+        /// <summary>After each physics step.</summary>
+        public virtual void Stepped(Table table) { }
 
         public virtual void Decided(Table table) { }
 

@@ -10,21 +10,25 @@ namespace AirHockey.Core
     {
         const string Materials = "See the physics materials and colliders.";
 
-        readonly Check[] checks;
+        readonly List<Check> checks;
         readonly Action<Check> report;
         int done, episode;
 
         /// <param name="report">Takes each check as it finishes.</param>
         public Checklist(
-            Func<Side, (double x, double y)> findMallet, ModelCard card, Contestant player, Action<Check> report)
+            Func<Side, (double x, double y)> findMallet, Action<float[]> show,
+            ModelCard card, Contestant player, Action<Check> report)
         {
             this.report = report;
-            checks = new Check[]
+            var cardCheck = new CardCheck(card, player);
+            checks = new List<Check>
             {
                 new JointCheck(far: false, elbow: false, findMallet),
                 new JointCheck(far: false, elbow: true, findMallet),
                 new JointCheck(far: true, elbow: false, findMallet),
                 new JointCheck(far: true, elbow: true, findMallet),
+                new StraightElbowCheck(),
+                new RailSlideCheck(),
                 new BounceCheck("side rail bounce", Control.Absent,
                     (1, 4, 5, 20), (5, -20 * RailRestitution), Materials),
                 new BounceCheck("shallow rail bounce", Control.Absent,
@@ -37,11 +41,16 @@ namespace AirHockey.Core
                     (6, 0, 0, 0), (-ComTopSpeed * (1 + MalletRestitution), 0), "See FreeMallet.cs."),
                 new GoalCheck(),
                 new ObservationCheck(),
-                new ScoreCheck(card, player),
+                cardCheck,
             };
+            if (!cardCheck.CardMayFit)
+                return;
+            checks.Add(new ActionCheck(card, show));
+            checks.Add(new ScoreCheck("attacks against COM", Kind.Attack, card.seed, card.attacks, card.scored));
+            checks.Add(new ScoreCheck("points against COM", Kind.Points, card.seed, card.points, card.won));
         }
 
-        public bool Finished => done == checks.Length;
+        public bool Finished => done == checks.Count;
         public IEnumerable<Check> Failures => checks.Where(check => check.Fault != null);
 
         public bool TryStart(Table table, bool afterReset)
@@ -56,6 +65,8 @@ namespace AirHockey.Core
             checks[done].Decide(table, orders);
             return true;
         }
+
+        public void Stepped(Table table) => checks[done].Stepped(table);
 
         public void Decided(Table table)
         {
