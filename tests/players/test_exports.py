@@ -161,7 +161,6 @@ def test_the_commands_take_a_recurrent_model(stock, tmp_path, monkeypatch):
     assert main(["tournament", str(stock.path), "com", *short, *saved]) == 0
     assert main(["replay", "t.jsonl", "2", "--gif", "t.gif", "--width", "200"]) == 0
     monkeypatch.setattr(Project, "observation_sizes", {22})
-    monkeypatch.setattr("airhockey.unity.model.POINTS", 2)
     install_model(Project(tmp_path), str(stock.path))
     assert Project(tmp_path).model.read_bytes() == stock.path.read_bytes()
 
