@@ -68,7 +68,7 @@ def test_it_passes_on_a_table_that_is_moved_and_turned_and_writes_its_result(
     place = {"Position.x": 40, "Position.y": -7, "Rotation.y": 0.6, "Rotation.w": 0.8}
     for name, value in place.items():
         edit(copy, SCENE, rf"(m_Local{name}\s+value:) .*", rf"\1 {value}")
-    scene, off = self_test(card=model_card(champion, 20, 40) | {"sha256": sha256_of(copy)})
+    scene, off = self_test(card=model_card(champion) | {"sha256": sha256_of(copy)})
     assert off == {}
     where, *said = re.findall("Self-test: (.*)", scene.log)
     result = copy.path.parent / "self-test.txt"
