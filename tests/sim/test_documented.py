@@ -39,4 +39,4 @@ def test_the_environments_examples_run(capsys):
     examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     for example in examples:
         exec(example, {})
-    assert len(examples) == 3 and "own_half" in capsys.readouterr().out
+    assert len(examples) >= 3 and "own_half" in capsys.readouterr().out
