@@ -47,8 +47,13 @@ def test_each_part_imports_only_parts_below_it():
 
 def test_the_learner_knows_nothing_of_hockey_or_ml_agents():
     modules = imports_by_part()["learn"]
-    assert parts_used(modules) <= {"learn", "errors", "files", "compiling"}
+    assert parts_used(modules) <= {"learn", "errors", "files", "inference", "usercode"}
     assert not [module for module in modules if module.startswith("mlagents")]
+
+
+def test_the_runner_knows_no_game():
+    known = {"runner", "learn", "errors", "files", "runs", "signals"}
+    assert parts_used(imports_by_part()["runner"]) <= known
 
 
 def test_the_baselines_need_nothing_of_the_hockey_trainer():

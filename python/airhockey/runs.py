@@ -1,5 +1,6 @@
 """A run's folder, laid out as `mlagents-learn` lays it out, and taking sole hold of one."""
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,6 +17,7 @@ from airhockey.files import finished_name
 from airhockey.spec import BEHAVIOR_NAME
 
 LOCK_NAME = ".lock"
+EARLY_STEP = 20_000
 
 _LOG_NAMES = r"timers\.json|training_status\.json|Player-\d+(-prev)?\.log"
 _EVENTS = "events.out.tfevents."
@@ -94,6 +96,11 @@ class RunFolder:
     def checkpoint(self) -> Path:
         return self.behavior / "checkpoint.pt"
 
+    @property
+    def early_step(self) -> float:
+        """The paper compares the trained arm with that of this step, so its model is kept."""
+        return EARLY_STEP if self.behavior_name == BEHAVIOR_NAME else math.inf
+
     def numbered(self, step: int, suffix: str) -> Path:
         return self.behavior / f"{self.behavior_name}-{step}{suffix}"
 
@@ -159,15 +166,26 @@ class RunFolder:
                 path.unlink()
 
     @contextmanager
-    def held(self) -> Iterator[None]:
-        """Keep other runs out. The system frees the lock however this process ends."""
+    def held(self, new: bool = False) -> Iterator[None]:
+        """Keep other runs out. The system frees the lock however this process ends.
+
+        If no run comes of it, the lock goes, and so does a folder that was absent or is `new`.
+        """
+        new, unlocked = new or not self.path.exists(), not (self.path / LOCK_NAME).exists()
         self.path.mkdir(parents=True, exist_ok=True)
         try:
             lock = FileLock(self.path / LOCK_NAME).acquire(blocking=False)
         except Timeout:
             raise UserError(f"another run is using {self.path}. Choose another --run-id.") from None
-        with lock:
-            yield
+        try:
+            with lock:
+                yield
+        finally:
+            if unlocked and not self.files():
+                with suppress(OSError):
+                    (self.path / LOCK_NAME).unlink()
+                    if new:
+                        self.path.rmdir()
 
     def clear(self) -> None:
         """Delete the run, and leave all else."""

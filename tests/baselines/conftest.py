@@ -3,7 +3,7 @@ import json
 import pytest
 
 from airhockey.cli import main
-from airhockey.learn.threads import one_thread
+from airhockey.learn.hardware import one_thread
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,9 @@ from PIL import Image
 from airhockey.baselines.reacher import REACHER, ReacherTraining
 from airhockey.baselines.tasks import Purpose, make_task, reset_seeds, score
 from airhockey.learn.checkpoint import load_checkpoint, save_checkpoint
+from airhockey.runs import RunFolder
 from tests.baselines.toy_tasks import MODULE
+from tests.train.runs import scalars
 
 SAMPLE = Path(__file__).parent / "samples" / "format-1.pt"
 
@@ -101,3 +103,21 @@ def test_missing_mujoco_names_the_extra(refusal, monkeypatch):
         monkeypatch.delitem(sys.modules, name)
     monkeypatch.setitem(sys.modules, "mujoco", None)
     assert 'pip install ".[mujoco]"' in refusal("reacher")
+
+
+def test_a_run_has_logs_and_resumes_with_its_recipe(baseline):
+    echo = f"reacher --env {MODULE}:Echo-v0"
+    first = baseline(f"{echo} --steps 8000 --action-change-penalty 0 --seed 3")
+    second = baseline(f"{echo} --resume echo-1 --steps 16000")
+    assert (second["steps"], second["seed"], second["model"]) == (16_000, 3, first["model"])
+    assert second["seconds"] >= first["seconds"]
+    assert load_checkpoint(Path(second["model"])).extra["baseline"]["action_change_penalty"] == 0
+    returns = scalars(RunFolder(Path("results/echo-1"), "Policy"))["Environment/Cumulative Reward"]
+    assert [step for step, _ in returns] == [4000, 8000, 12_000, 16_000]
+
+
+def test_the_stored_sample_resumes(baseline):
+    Path("results/old").mkdir(parents=True)
+    shutil.copy(SAMPLE, "results/old/checkpoint.pt")
+    steps = load_checkpoint(SAMPLE).step + 80
+    assert baseline(f"reacher --resume old --steps {steps} --episodes 1")["steps"] == steps

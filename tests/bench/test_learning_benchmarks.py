@@ -6,6 +6,7 @@ import pytest
 from airhockey.bench import learner, paper, race_sb3
 from airhockey.bench.race import Race
 from airhockey.bench.sb3 import sb3_ppo
+from airhockey.config.samplers import draw_settings
 from airhockey.config.training import load_config
 from airhockey.evaluation import evaluate
 from airhockey.learn.ppo import PPO
@@ -22,7 +23,7 @@ def count_weights(network):
 def test_the_peer_has_our_networks(shared):
     config = load_config("ppo", {"hyperparameters.shared_critic": shared, "env_settings.seed": 1})
     ours = PPO(config.ppo, OBSERVATION_SIZE, ACTION_SIZE)
-    assert count_weights(sb3_ppo(config).policy) == count_weights(ours.model.networks)
+    assert count_weights(sb3_ppo(config).policy) == count_weights(ours.policy)
 
 
 def test_the_speed_ratio_is_that_of_the_two_speeds():
@@ -53,7 +54,7 @@ def test_the_papers_recipe_has_its_observations_and_rewards_alone():
     config = load_config("paper")
     assert config.ppo.observation_columns == tuple(range(9))
     assert OBSERVATION_NAMES[8] == "puck_vy"
-    (settings,) = set(Curriculum(config.parameters).settings(seed=0))
+    (settings,) = set(draw_settings(Curriculum(config.parameters).samplers(), seed=0))
     paid = [name for name in REWARD_NAMES if getattr(settings, f"reward_{name}")]
     assert paid == ["action_change", "puck_speed", "goal", "crease"]
 

@@ -63,7 +63,7 @@ def test_other_spellings_mean_the_same(tmp_path, old, new, encoding):
         ("max_value: 1.1", "max_value: 9", "line 19: .*from 0.5 to 1.5"),
         ("behavior: AirHockey", "behavior: Other", "line 26: .*would never end"),
         ("airhockey_ppo", "sac", "line 3: .*only under mlagents-learn"),
-        ("hidden_units: 64", "memory: {memory_size: 8}", "line 10: .*does not support memory"),
+        ("hidden_units: 64", "memory: {memory_size: 7}", "line 10: .*must be even"),
         ("reward_touch: 0.001", "evaluation_seed: 0", "line 18: .*trials that score it"),
         ("num_areas: 16", "num_areas: 1e12", "line 6: .*num_areas"),
         ("20000\n", "1e12\n", "line 6: .*buffer_size takes"),

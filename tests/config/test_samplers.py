@@ -1,7 +1,14 @@
 import numpy as np
 import pytest
 
-from airhockey.config.samplers import Constant, Gaussian, MultiRangeUniform, Uniform, draw_settings
+from airhockey.config.samplers import (
+    Constant,
+    Gaussian,
+    MultiRangeUniform,
+    Uniform,
+    check_sampler,
+    draw_settings,
+)
 
 
 def draws(name, sampler, seed=0):
@@ -31,3 +38,9 @@ def test_intervals_are_picked_by_their_width():
     values = draws("reward_goal", MultiRangeUniform(intervals=[(0, 1), (10, 13)]))
     assert not ((values > 1) & (values < 10)).any()
     assert (values >= 10).mean() == pytest.approx(0.75, abs=0.05)
+
+
+def test_a_users_own_parameter_is_left_alone():
+    own = Constant(value=3)
+    check_sampler("user_wind", own)
+    assert draw_settings({"user_wind": own}, 0) == draw_settings({}, 0)

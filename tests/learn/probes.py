@@ -77,7 +77,8 @@ class Patience(Probe):
 
 def small_settings(**changes):
     sizes = {"buffer_size": 256, "batch_size": 128, "actor_layers": (32,), "critic_layers": (32,)}
-    return PPOSettings(**sizes | {"learning_rate": 0.01, "precision": "float32"} | changes)
+    learning = {"learning_rate": 0.01, "num_epoch": 2, "beta": 0.001, "normalize": True}
+    return PPOSettings(**sizes | learning | {"precision": "float32"} | changes)
 
 
 def new_learner(env, seed=0, **changes):
@@ -85,8 +86,10 @@ def new_learner(env, seed=0, **changes):
 
 
 def train(learner, env, updates):
+    memory = np.zeros((TABLES, learner.policy.memory_size), np.float32)
     for update in range(updates):
-        experience = collect(env, learner.policy, learner.settings.steps_per_update // TABLES)
+        steps = learner.settings.steps_per_update // TABLES
+        experience = collect(env, learner.policy, steps, memory)
         statistics = learner.update(experience, update / updates)
     return statistics
 
@@ -98,5 +101,5 @@ def trained(env, updates, seed=0, **changes):
 
 
 def same_weights(first, second):
-    ours, theirs = first.model.state_dict(), second.model.state_dict()
+    ours, theirs = first.policy.get_weights(), second.policy.get_weights()
     return all(ours[name].equal(theirs[name]) for name in ours)

@@ -56,9 +56,11 @@ def test_sampled_actions_have_the_policys_noise(head):
     learner = trained(Echo(), 8, policy_head=head, initial_deviation=0.15)
     repeated = np.full((20000, 3), 2.2, np.float32)
     with torch.no_grad():
-        inputs = learner.model.normalizer.inputs(repeated[:1], like=torch.zeros(0))
-        means, deviations = learner.model.networks.actor(inputs)
-        means, deviations = means.numpy().ravel(), deviations.numpy().ravel()
+        gaussian = learner.policy(torch.from_numpy(repeated[:1]))
+        means, deviations = (
+            gaussian.mean.numpy().ravel(),
+            gaussian.log_deviation.exp().numpy().ravel(),
+        )
     actions = run(onnx_bytes(learner), "continuous_actions", repeated)
     assert actions.mean(axis=0) == pytest.approx(means, abs=0.01)
     assert actions.std(axis=0) == pytest.approx(deviations, rel=0.04)
@@ -72,12 +74,12 @@ def test_sampled_actions_are_clipped():
 
 def test_each_sensor_is_an_input():
     learner = trained(Echo(), 8)
-    model = onnx_bytes(learner, sensor_sizes=[1, 2])
+    model = onnx_bytes(learner, sensors=[(1,), (2,)])
     sensors = OBSERVATIONS[:, :1], OBSERVATIONS[:, 1:]
     actions = run(model, "deterministic_continuous_actions", *sensors)
     assert actions == pytest.approx(best_actions(learner), abs=1e-5)
-    with pytest.raises(ValueError, match="add up to 3"):
-        onnx_bytes(learner, sensor_sizes=[2, 2])
+    with pytest.raises(ValueError, match="do not add up"):
+        onnx_bytes(learner, sensors=[(2,), (2,)])
 
 
 def test_the_file_holds_what_unity_looks_for(tmp_path):

@@ -6,8 +6,8 @@ import torch
 from scipy.stats import norm
 
 from airhockey.errors import UserError
-from airhockey.learn.backprop import Backprop
 from airhockey.learn.experience import Experience
+from airhockey.learn.loss import ppo_loss
 from airhockey.learn.ppo import DivergedError
 from airhockey.learn.rollout import collect
 from tests.learn.probes import (
@@ -79,7 +79,7 @@ def test_gamma_decides_whether_a_late_reward_is_worth_its_cost(gamma, sign):
     ids=["time limit", "rollout ends mid-episode", "termination"],
 )
 def test_only_termination_ends_the_return(ending, expected):
-    learner = trained(Chain(**ending), 80, gamma=0.8)
+    learner = trained(Chain(**ending), 80, gamma=0.8, activation="tanh")  # ReLUs of one input die.
     assert learner.values(np.array([[0.0], [1.0]])) == pytest.approx(expected, abs=0.1)
 
 
@@ -151,7 +151,7 @@ def test_torchs_global_generator_and_default_device_play_no_part():
 def test_drifting_observations_do_not_look_like_a_change_of_policy():
     env = Echo()
     learner = new_learner(env, learning_rate=0)
-    learner.load_weights(trained(env, 10).model.state_dict())
+    learner.load_weights(trained(env, 10).policy.get_weights())
     for _ in range(2):
         env.observations = env.observations + 3
         statistics = learner.update(collect(env, learner.policy, 8), 0)
@@ -187,15 +187,14 @@ def test_a_rollout_and_its_trajectories_give_the_same_update():
         ({"batch_size": 16, "batches_per_epoch": 1, "num_epoch": 3}, [16] * 9),
     ],
 )
-def test_mini_batches_of_three_updates(changes, batch_sizes, monkeypatch):
-    forward, seen = Backprop.forward, []
+def test_mini_batches_of_three_updates(changes, batch_sizes):
+    seen = []
 
-    def watched(self, inputs):
-        seen.append(len(inputs))
-        return forward(self, inputs)
+    def watched(batch, *others):
+        seen.append(len(batch.observations))
+        return ppo_loss(batch, *others)
 
-    monkeypatch.setattr(Backprop, "forward", watched)
-    trained(Echo(), 3, **changes)
+    trained(Echo(), 3, loss=watched, **changes)
     assert seen == batch_sizes
 
 

@@ -40,7 +40,7 @@ def test_linear_schedules_fall_to_their_ends_and_stay_there():
     epsilons = [settings.scheduled("epsilon", progress) for progress in (0, 0.5, 1, 2)]
     assert epsilons == pytest.approx([0.3, 0.2, 0.1, 0.1])
     assert settings.scheduled("beta", 1) == 0
-    assert PPOSettings(epsilon=0.3).scheduled("epsilon", 1) == 0.3
+    assert PPOSettings(learning_rate_schedule="constant").scheduled("epsilon", 1) == 0.2
 
 
 def test_reading_settings_does_not_load_torch():

@@ -11,8 +11,8 @@ import pytest
 import yaml
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from airhockey.config.overrides import with_overrides
 from airhockey.config.shipped import find_config
-from airhockey.config.training import with_overrides
 from airhockey.launching import free_port
 from airhockey.runs import RunFolder
 from tests.headless.launching import PLAYER, wait_until

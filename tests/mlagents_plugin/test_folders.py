@@ -3,7 +3,8 @@
 import pytest
 
 pytest.importorskip("mlagents")
-from airhockey.config.training import TrainConfig, with_overrides
+from airhockey.config.overrides import with_overrides
+from airhockey.config.training import TrainConfig
 from airhockey.errors import UserError
 from airhockey.files import write_atomically
 from airhockey.mlagents_plugin.folders import is_unused, starting

@@ -82,7 +82,8 @@ def test_nothing_is_lost(tmp_path):
     stopped = load_checkpoint(folder.checkpoint)
     assert folder.saved_steps()[-1] == stopped.step
     assert observations_seen(stopped) > observations_seen(killed) > 2000
-    assert stopped.adam[0]["step"] > killed.adam[0]["step"] > 30
+    steps = [each.optimizer["moments"]["value_head.bias"]["step"] for each in (stopped, killed)]
+    assert steps[0] > steps[1] > 30
     rates = learn.scalars()["Policy/Learning Rate"]
     assert rates[-1] < stopped.settings.scheduled("learning_rate", killed.step / 1_000_000)
 

@@ -52,7 +52,8 @@ def test_what_mlagents_itself_cannot_read_is_explained(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "options", "named"),
     [
-        ({"network_settings__memory": {"sequence_length": 8}}, [], "memory"),
+        ({"hyperparameters__network": "absent.py:Body"}, [], "network: there is no file"),
+        ({}, ["--torch-device=mps"], "no device 'mps'"),
         ({"network_settings__hiden_units": 8}, [], "hiden_units.*hidden_units"),
         ({"reward_signals__curiosity": {"strength": 0.1}}, [], "curiosity"),
         ({"behavioral_cloning": {"demo_path": "a.demo"}}, [], "behavioral_cloning"),

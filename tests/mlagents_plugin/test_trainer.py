@@ -22,6 +22,7 @@ from airhockey.errors import UserError
 from airhockey.learn.checkpoint import load_checkpoint
 from airhockey.learn.ppo import PPO, DivergedError
 from airhockey.learn.settings import PPOSettings
+from airhockey.learn.spaces import Spaces
 from airhockey.mlagents_plugin.policy import ActingPolicy, experience_of
 from airhockey.mlagents_plugin.settings import AirHockeyPPOSettings
 from airhockey.mlagents_plugin.trainer import AirHockeyTrainer
@@ -70,11 +71,13 @@ def test_only_a_true_ending_has_no_future(interrupted, tmp_path):
     played = [table.play(value).env_action.continuous[0] for value in (1, 2, 3)]
     table.play(4, interrupted)
 
-    cut, last = (experience_of(table.manager.trajectory_queue.get_nowait()) for _ in range(2))
+    cut, last = (
+        experience_of(table.manager.trajectory_queue.get_nowait(), Spaces(3, 2)) for _ in range(2)
+    )
     assert cut.observations.tolist() == [[[1] * 3], [[2] * 3]]
     assert cut.rewards.tolist() == [[2], [3]] and cut.final_observations.tolist() == [[3] * 3]
     assert last.terminated.tolist() == [[not interrupted]]
-    assert last.final_observations.tolist() == [[4] * 3] * interrupted
+    assert last.final_observations.tolist() == [[4] * 3]
     # It learns from the action as sampled, and the player gets it clipped.
     assert np.abs(cut.actions).max() > 1
     assert cut.actions[:, 0].clip(-1, 1).tolist() == played[:2]
@@ -151,10 +154,9 @@ def test_a_failed_save_is_named_and_keeps_the_checkpoint(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("sensors", "actions", "named"),
     [
-        ([sensor(3, 84, 84)], (2, ()), "camera or grid sensor 'Eye'"),
+        ([sensor(3, 8, 8)], (2, ()), "needs images of at least 20"),
         ([sensor(10, 4)], (2, ()), "buffer sensor"),
         ([sensor(2, kind=ObservationType.GOAL_SIGNAL)], (2, ()), "goal_conditioning_type"),
-        ([sensor(2)], (2, (3,)), "discrete actions"),
     ],
 )
 def test_behaviours_that_it_cannot_train_are_refused(sensors, actions, named, tmp_path):

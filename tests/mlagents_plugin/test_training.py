@@ -10,7 +10,8 @@ import pytest
 import torch
 
 pytest.importorskip("mlagents")
-from airhockey.config.training import TrainConfig, load_config, with_overrides
+from airhockey.config.overrides import with_overrides
+from airhockey.config.training import TrainConfig, load_config
 from airhockey.evaluation import evaluate
 from airhockey.launching import free_port
 from airhockey.learn.checkpoint import load_checkpoint
@@ -62,9 +63,9 @@ def test_fine_tuning_a_run_of_airhockey_train(tmp_path, monkeypatch):
     learn.run("--initialize-from=first", "--num-envs=2")
 
     before, after = load_checkpoint(source.checkpoint), load_checkpoint(learn.folder.checkpoint)
-    name = "networks.actor.deviation_offset"
+    name = "continuous_head.deviation_offset"
     assert not torch.equal(before.weights[name], after.weights[name])
-    for name in (name for name in before.weights if name.startswith("networks.")):
+    for name in (name for name in before.weights if "body" in name or "head" in name):
         torch.testing.assert_close(before.weights[name], after.weights[name], atol=1e-3, rtol=0)
     assert 4000 < after.step < 5500
     assert len(learn.folder.saved_steps()) == 2 and learn.folder.saved_steps()[-1] == after.step

@@ -15,8 +15,8 @@ from airhockey.evaluation.study_store import Plan, StudyStore
 from airhockey.players import Player, load_player
 from airhockey.report.angles import angle_differences
 from airhockey.report.curves import read_curves
+from airhockey.runner.board import Board
 from airhockey.runs import RunFolder
-from airhockey.train.board import Board
 from tests.players.models import chasing_weights, write_model
 from tests.report.made_up import attack, read_csv, sitting
 
@@ -30,7 +30,7 @@ def results(tmp_path_factory):
     run = RunFolder(folder / "첫 run")
     write_model(run.numbered(20000, ".onnx"), chasing_weights(0.01))
     model = Contestant.of(load_player(write_model(run.model)))
-    board = Board(run.behavior, 0)
+    board = Board(run, 0)
     for step in range(1, 400):
         board.write(step, {"Game/Won": step / 400, "Reward/goal": step, "Reward/crease": 0})
 
@@ -129,7 +129,7 @@ def test_a_resumed_run_has_one_curve_under_either_command(tmp_path):
     ours, theirs = RunFolder(tmp_path / "ours"), RunFolder(tmp_path / "theirs")
     sittings = {0: {10: 1, 20: 2, 25: 9, 30: 9}, 20: {30: 3, 40: float("nan"), 50: 5}}
     for start, values in sittings.items():
-        board = Board(ours.behavior, start)
+        board = Board(ours, start)
         # As mlagents-learn writes them.
         with SummaryWriter(theirs.behavior) as writer:
             for step, value in values.items():

@@ -15,10 +15,10 @@ from airhockey.config.training import load_config
 from airhockey.evaluation import evaluate
 from airhockey.learn.checkpoint import load_checkpoint
 from airhockey.players import load_player
+from airhockey.runner.saving import Saver
 from airhockey.runs import RunFolder
 from airhockey.spec import REWARD_NAMES
 from airhockey.train.run import train
-from airhockey.train.saving import Saver
 from tests.train.runs import files_in, scalars, tiny_config, train_tiny
 
 RUN = RunFolder(Path("results/a"))
@@ -29,6 +29,7 @@ def test_a_run_leaves_its_config_logs_checkpoints_and_models(capsys):
     output = capsys.readouterr().out
     assert "Points won" in output
     assert f"airhockey eval {RUN.model} --opponent com" in output
+    assert f"airhockey play --watch {RUN.path} com" in output
     assert "\x1b" not in output
 
     config = load_config(RUN.configuration)
@@ -94,7 +95,7 @@ def test_initialize_from_starts_at_step_zero_with_the_other_runs_networks():
     result = train(tiny_config(changes | {"max_steps": 1024}))
     source, child = (load_checkpoint(run.checkpoint) for run in (RUN, result.folder))
     assert child.step == 1024
-    networks = [name for name in source.weights if name.startswith("networks.")]
+    networks = [name for name in source.weights if "body" in name or "head" in name]
     assert networks
     assert all(child.weights[name].equal(source.weights[name]) for name in networks)
 
@@ -109,14 +110,23 @@ def test_force_replaces_that_run_and_no_other():
     assert files_in(Path("results/ab")) == other
 
 
-def test_the_flags_that_mlagents_records_are_not_obeyed_again(capsys):
+@pytest.mark.parametrize("name", ["configuration.yaml", "mine.yaml"])
+@pytest.mark.parametrize("flags", ["force: true", "resume: true, train_model: false"])
+def test_no_file_deletes_a_run_and_no_record_resumes_one(name, flags, capsys):
     train_tiny("--run-id", "a")
-    with RUN.configuration.open("a") as file:
-        file.write("checkpoint_settings: {run_id: a, force: true}\n")
+    Path(name).write_text(RUN.configuration.read_text() + f"checkpoint_settings: {{{flags}}}\n")
     before = files_in(RUN.path)
-    assert main(["train", str(RUN.configuration)]) == 2
+    assert main(["train", name, "--run-id", "a", "--max-steps", "8192"]) == 2
     assert "already exists" in capsys.readouterr().err
     assert files_in(RUN.path) == before
+
+
+def test_resuming_a_run_that_used_its_time_changes_no_weight(capsys):
+    train_tiny("--run-id", "a", "--max-seconds", 0.01, "--max-steps", 1e9)
+    model = RUN.model.read_bytes()
+    assert main(["train", "--resume"]) == 0
+    assert "Give --max-seconds" in capsys.readouterr().out
+    assert RUN.model.read_bytes() == model
 
 
 def test_a_run_that_mlagents_last_watched_resumes(capsys):
@@ -142,7 +152,7 @@ def test_initialize_from_overrules_the_files_resume():
 
 
 def test_a_stopped_run_is_told_to_continue_with_the_time_it_had_left(monkeypatch, capsys):
-    monkeypatch.setattr(Saver, "save_if_due", lambda _: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr(Saver, "save_if_due", lambda *_: signal.raise_signal(signal.SIGINT))
     assert train_tiny("--run-id", "a", "--max-seconds", 9000) == 130
     (left,) = re.findall(r"--resume --run-id a --max-seconds (\d+)", capsys.readouterr().out)
     assert 8000 < int(left) <= 9000

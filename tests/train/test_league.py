@@ -12,8 +12,10 @@ from airhockey.learn.ppo import PPO
 from airhockey.learn.settings import PPOSettings
 from airhockey.players import Player
 from airhockey.settings import GameSettings
+from airhockey.sim.game import FAR, Game
 from airhockey.sim.state import TABLE
-from airhockey.spec import Control
+from airhockey.spec import Control, Kind
+from airhockey.train.far_side import FarSide
 from airhockey.train.league import League
 from airhockey.train.trainer import Trainer
 from tests.train.runs import tiny_config
@@ -27,11 +29,11 @@ SELF_PLAY = {
 }
 
 
-def results(control, won=0, lost=0):
+def results(control, won=0, lost=0, kind=Kind.POINTS, name=None):
     rows = np.zeros(won + lost, TABLE)
-    rows["far"]["control"] = control
+    rows["far"]["control"], rows["kind"] = control, kind
     rows["near"]["score"][:won] = rows["far"]["score"][won:] = 1
-    return rows
+    return rows, [name] * len(rows)
 
 
 def league_of(selves, **options):
@@ -40,19 +42,19 @@ def league_of(selves, **options):
     settings = SelfPlay(save_steps=1000, swap_steps=1, play_against_latest_model_ratio=0, **options)
     league = League(settings, policy, seed=0)
     for number in range(1, selves + 1):
-        policy.actor.deviation_offset.data.fill_(number)
+        policy.continuous_head.deviation_offset.data.fill_(number)
         league.advance(1000 * number)
     return league
 
 
 def seated(league):
-    return int(league.opponent.actor.deviation_offset[0])
+    return int(league.opponent[1].continuous_head.deviation_offset[0])
 
 
 def test_ratings_settle_where_elo_predicts_the_results():
     league = league_of(0)
     for _ in range(100):
-        league.rate(results(Control.COM, won=75, lost=25))
+        league.rate(*results(Control.COM, won=75, lost=25))
     ratings = league.statistics()
     lead = ratings["Self-play/ELO"] - ratings["Self-play/ELO of com"]
     assert lead == pytest.approx(400 * np.log10(3), abs=1)
@@ -61,11 +63,36 @@ def test_ratings_settle_where_elo_predicts_the_results():
 def test_the_scripted_player_that_wins_is_met_most():
     league = league_of(0)
     for _ in range(50):
-        league.rate(results(Control.COM, won=90, lost=10))
-        league.rate(results(Control.KEEPER, won=30, lost=70))
-    settings = league.prioritized(GameSettings(opponent_com=1, opponent_keeper=1, opponent_self=1))
-    assert settings.opponent_keeper > 3 * settings.opponent_com > 0
-    assert (settings.opponent_self, settings.opponent_striker) == (1, 0)
+        league.rate(*results(Control.COM, won=90, lost=10))
+        league.rate(*results(Control.KEEPER, won=30, lost=70))
+    assert league.priority("keeper") > 3 * league.priority("com") > 0
+    assert league.priority("self") == 1
+
+
+def test_trials_that_only_one_side_can_win_are_not_rated():
+    league = league_of(1)
+    league.rate(*results(Control.ARM, won=50, kind=Kind.ATTACK, name="1000"))
+    league.rate(*results(Control.COM, lost=50, kind=Kind.DEFENCE))
+    assert league.statistics() == {"Self-play/ELO": 1200, "Self-play/Pool Size": 1}
+
+
+def test_an_opponent_keeps_its_table_and_its_credit_until_the_episode_ends():
+    def turning(speed):
+        policy = PPO(PPOSettings(initial_deviation=0.001), 22, 2).policy
+        policy.continuous_head.linear.bias.data.fill_(speed)
+        return policy
+
+    game, everyone = Game(4, GameSettings(opponent_self=1)), np.arange(4)
+    far_side = FarSide(game, {}, turning(0), seed=0)
+    far_side.replace_self("old", turning(0.5))
+    far_side.begin(everyone, np.ones((4, 1)))
+    far_side.replace_self("new", turning(-0.5))
+    far_side.finish(everyone[:1])
+    far_side.begin(everyone[:1], np.ones((1, 1)))
+    far_side.act()
+    assert game.actions[FAR, :, 0] == pytest.approx([-0.5, 0.5, 0.5, 0.5], abs=0.05)
+    far_side.finish(everyone)
+    assert far_side.take_names() == ["old", "new", "old", "old", "old"]
 
 
 def test_the_past_self_that_wins_is_met_most():
@@ -75,13 +102,16 @@ def test_the_past_self_that_wins_is_met_most():
         league.advance(step)
         met[seated(league)] += 1
         won = 20 if seated(league) == 2 else 90
-        league.rate(results(Control.ARM, won=won, lost=100 - won))
+        league.rate(*results(Control.ARM, won=won, lost=100 - won, name=league.opponent[0]))
     assert met[2] > 2.5 * max(met[1], met[3])
     assert min(met[1], met[3]) > 0
 
 
 def test_the_oldest_selves_leave_a_full_pool():
     assert list(league_of(5, window=2).state()["pool"]) == ["4000", "5000"]
+    rare_swaps = SELF_PLAY | {"self_play.swap_steps": 10**6}
+    trainer = Trainer(tiny_config(rare_swaps))
+    assert max(trainer.statistics()["Self-play/Pool Size"] for _ in trainer.updates()) == 3
 
 
 def test_the_pool_and_its_ratings_survive_a_checkpoint(tmp_path):

@@ -13,9 +13,9 @@ import pytest
 from airhockey.learn.checkpoint import load_checkpoint
 from airhockey.learn.ppo import PPO
 from airhockey.players import load_player
+from airhockey.runner.board import Board
 from airhockey.runs import RunFolder
 from airhockey.signals import stop_requests
-from airhockey.train.board import Board
 from tests.train.runs import TINY, launched, scalars, train_tiny, wait_for
 
 RUN = RunFolder(Path("results/a"))
@@ -119,7 +119,7 @@ def test_divergence_stops_and_keeps_the_last_good_model(monkeypatch, capsys, fau
             experience.rewards[0, 0] = float("inf")
         statistics = update(learner, experience, progress)
         if is_fourth:
-            weights = learner.model.state_dict()
+            weights = learner.policy.get_weights()
             learner.load_weights({name: value * float("nan") for name, value in weights.items()})
         return statistics
 
@@ -136,19 +136,19 @@ def test_the_checkpoint_is_refreshed_between_numbered_ones(monkeypatch):
     seen, update = [], PPO.update
 
     def watched(*arguments):
-        seen.append(load_checkpoint(RUN.checkpoint).step)
+        seen.append(RUN.checkpoint.exists() and load_checkpoint(RUN.checkpoint).step)
         return update(*arguments)
 
-    monkeypatch.setattr("airhockey.train.saving.SAVE_SECONDS", 0)
+    monkeypatch.setattr("airhockey.runner.saving.SAVE_SECONDS", 0)
     monkeypatch.setattr(PPO, "update", watched)
     train_tiny("--run-id", "a")
-    assert seen == [0, 1024, 2048, 3072]
+    assert seen == [False, 1024, 2048, 3072]
     assert RUN.saved_steps() == [2048, 4096]
 
 
 def test_tensorboard_forgets_what_was_logged_beyond_the_checkpoint():
-    killed = Board(RUN.behavior, 0)
+    killed = Board(RUN, 0)
     for step in (10, 20, 30):
         killed.write(step, {"x": 1})
-    Board(RUN.behavior, 20).write(25, {"x": 2})
+    Board(RUN, 20).write(25, {"x": 2})
     assert scalars(RUN)["x"] == [(10, 1), (20, 1), (25, 2)]

@@ -7,7 +7,9 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import yaml
 
+from airhockey.config.training import TrainConfig
 from airhockey.errors import UserError
 from airhockey.learn.checkpoint import load_checkpoint, save_checkpoint
 from airhockey.learn.export import onnx_bytes
@@ -41,7 +43,7 @@ def resumed(trainer, path):
 @pytest.fixture
 def second_per_update(monkeypatch):
     clock = SimpleNamespace(perf_counter=count().__next__)
-    monkeypatch.setattr("airhockey.train.trainer.time", clock)
+    monkeypatch.setattr("airhockey.runner.schedule.time", clock)
 
 
 def test_a_seed_fixes_the_weights_whether_or_not_the_run_is_watched():
@@ -119,8 +121,17 @@ def test_resuming_keeps_the_opponent_pool(tmp_path):
 
 def test_a_run_that_used_up_its_time_can_be_given_more(second_per_update, tmp_path):
     trainer = Trainer(tiny_config({"max_steps": 10**9}))
-    list(trainer.updates(max_seconds=1))
-    assert len(list(resumed(trainer, tmp_path / "checkpoint.pt").updates(max_seconds=2))) == 2
+    list(trainer.updates(max_seconds=2))
+    updates = resumed(trainer, tmp_path / "checkpoint.pt").updates(max_seconds=2)
+    assert [update[LEARNING_RATE] for update in updates] == pytest.approx([5e-4, 2.5e-4])
+
+
+def test_an_arm_with_memory_trains_against_its_past_selves_and_is_scored():
+    changes = {"network_settings.memory": {"memory_size": 8}, "self_play": {"save_steps": 1024}}
+    trainer = Trainer(tiny_config(changes | {"environment_parameters.opponent_self": 1}))
+    assert all(update["Policy/Approximate KL"] < 0.01 for update in trainer.updates())
+    assert trainer.player().controller and trainer.evaluate(2).points.trials == 2
+    assert TrainConfig.from_data(yaml.safe_load(trainer.config.to_yaml())).ppo == trainer.config.ppo
 
 
 def test_memory_is_flat():

@@ -47,14 +47,20 @@ class TaskBatch:
         self.spaces = Spaces(first, action_range)
         self._envs = [first, *(make_task(env_id) for _ in range(size - 1))]
         self._penalty = action_change_penalty
-        starts = zip(self._envs, reset_seeds(Purpose.TRAINING, seed, size), strict=True)
-        self.observations = np.array([env.reset(seed=start)[0] for env, start in starts], "float32")
+        self.observations = np.zeros((size, self.spaces.observation_size), np.float32)
         self.final_observations = np.zeros_like(self.observations)
         self.rewards = np.zeros(size)
         self.terminated, self.truncated = np.zeros((2, size), bool)
         self.finished_returns: list[float] = []  # of the task's own reward; the reader clears it
         self._returns = np.zeros(size)
         self._previous = np.zeros((size, self.spaces.action_size))
+        self.reset(seed)
+
+    def reset(self, seed: int, skip: int = 0) -> None:
+        """Before the first step. A resumed run skips seeds, so as not to repeat its episodes."""
+        seeds = reset_seeds(Purpose.TRAINING, seed, len(self._envs))
+        for row, env in enumerate(self._envs):
+            self.observations[row], _ = env.reset(seed=seeds[row] + skip % 2**31)
 
     def step(self, actions: np.ndarray) -> None:
         actions = self.spaces.task_actions(actions)

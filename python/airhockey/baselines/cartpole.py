@@ -1,6 +1,7 @@
 """The DQN on Gymnasium's CartPole-v1: two recipes, one training loop, and the saved model."""
 
 import math
+import time
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ import gymnasium
 import numpy as np
 import torch
 from pydantic import BaseModel, Field
+from rich.console import Console
+from rich.progress import Progress
 
 from airhockey.baselines import plots
 from airhockey.baselines.run import Model
@@ -19,10 +22,12 @@ from airhockey.errors import UserError
 from airhockey.files import write_atomically
 from airhockey.learn.dqn import DQN, DQNSettings, QNetwork
 from airhockey.learn.settings import MAX_LAYERS, MAX_WIDTH
+from airhockey.signals import StopRequest
 
 ENV_ID = "CartPole-v1"
 OBSERVATION_SIZE, ACTION_COUNT = 4, 2
 PASS_MARK = 475
+PROGRESS_LINES = 10
 MODEL_NAME = "model.json"
 
 
@@ -131,6 +136,22 @@ class CartPoleTraining:
             if self.steps - validated_at >= recipe.steps_per_validation or self.progress >= 1:
                 validated_at = self.steps
                 yield self._validate()
+
+    def learn_in(self, folder: Path, console: Console, stop: StopRequest) -> None:
+        """Under a live bar on a terminal, and a few lines anywhere."""
+        start, lines = time.perf_counter(), 0
+        console.out(f"{'done':>4}{'step':>12}{'seconds':>9}{'return':>10}", highlight=False)
+        with Progress(console=console, transient=True, disable=not console.is_interactive) as bar:
+            task = bar.add_task("", total=1.0)
+            for latest in self.learn():
+                done = min(self.progress, 1.0)
+                bar.update(task, completed=done)
+                if int(done * PROGRESS_LINES) > lines:
+                    lines, seconds = int(done * PROGRESS_LINES), time.perf_counter() - start
+                    line = f"{done:>4.0%}{self.steps:>12,}{seconds:>9.1f}{latest:>10.2f}"
+                    console.out(line, highlight=False)
+                if stop.signal:
+                    break
 
     def act(self, observations: np.ndarray) -> np.ndarray:
         return self.best.greedy(observations)

@@ -1,31 +1,36 @@
 """The PPO learner on MuJoCo's Reacher, or on any Gymnasium task with continuous actions."""
 
-import math
-from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from gymnasium.envs.registration import parse_env_id
+from rich.console import Console
 
 from airhockey.baselines import plots
 from airhockey.baselines.batch import Spaces, TaskBatch
 from airhockey.baselines.run import Model
 from airhockey.baselines.tasks import make_task, score
 from airhockey.errors import UserError
-from airhockey.learn.checkpoint import load_checkpoint, save_checkpoint
+from airhockey.learn.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
+from airhockey.learn.experience import Experience
 from airhockey.learn.policy import Policy
 from airhockey.learn.ppo import PPO
-from airhockey.learn.rollout import collect
 from airhockey.learn.settings import PPOSettings
+from airhockey.runner.folder import run_in_folder
+from airhockey.runner.runner import RETURN, STATE_KEY, Runner, Statistics
+from airhockey.runs import RunFolder
+from airhockey.signals import StopRequest
 
 ENV_ID = "Reacher-v4"
 # These share their arm and the observations that the plot reads.
 REACHERS = (ENV_ID, "Reacher-v5", "Reacher")
 TARGET, FINGERTIP_FROM_TARGET = slice(4, 6), slice(8, 10)
 MODEL_NAME = "checkpoint.pt"
+_SAVED_OF_RECIPE = ("max_steps", "envs", "action_range", "action_change_penalty")
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,8 @@ GENERAL = Recipe(
         gamma=0.99,
         lambd=0.95,
         beta=0.01,
+        beta_schedule="constant",
+        epsilon_schedule="constant",
         optimizer="muon",
         learning_rate=0.007,
         precision="float32",
@@ -52,6 +59,7 @@ GENERAL = Recipe(
         critic_layers=(64, 64),
         policy_head="tanh_softplus",
         initial_deviation=0.6,
+        normalize=True,
     ),
     max_steps=720_000,
     envs=40,
@@ -69,48 +77,56 @@ def recipe_for(env_id: str) -> Recipe:
     return REACHER if env_id in REACHERS else GENERAL
 
 
-class ReacherTraining:
-    """Learns from a batch of copies of the task. The last policy is the one kept."""
+class ReacherTraining(Runner):
+    """The runner for a batch of copies of the task. The last policy is the one kept."""
+
+    legend = "The mean of the task's own return in the latest episodes."
 
     def __init__(self, recipe: Recipe, seed: int, env_id: str = ENV_ID) -> None:
         self.recipe, self.seed, self.env_id = recipe, seed, env_id
-        self._batch = TaskBatch(
+        self._batch = batch = TaskBatch(
             env_id, recipe.envs, recipe.action_range, recipe.action_change_penalty, seed
         )
-        spaces = self._batch.spaces
-        self.learner = PPO(recipe.ppo, spaces.observation_size, spaces.action_size, seed)
-        self.act = partial(_mean_actions, self.learner.policy, spaces)
+        learner = PPO(recipe.ppo, batch.spaces.observation_size, batch.spaces.action_size, seed)
+        super().__init__(batch, learner, recipe.max_steps)
+        self.act = partial(_mean_actions, learner.policy, batch.spaces)
         self.name = "reacher" if env_id in REACHERS else _folder_name(env_id)
-        self.steps = 0
         self.training_returns: dict[int, float] = {}  # by step
 
-    @property
-    def progress(self) -> float:
-        return self.steps / self.recipe.max_steps
+    def review(self, experience: Experience) -> Statistics:
+        """Returns are the task's own, without the penalty."""
+        statistics = super().review(experience)
+        if returns := self._batch.finished_returns:
+            statistics[RETURN] = np.array(returns)
+            self.training_returns[self.step] = float(np.mean(returns))
+            returns.clear()
+        return statistics
 
-    def learn(self) -> Iterator[float]:
-        recipe, latest = self.recipe, math.nan
-        with closing(self._batch) as batch:
-            while self.progress < 1:
-                wanted = min(recipe.ppo.steps_per_update, recipe.max_steps - self.steps)
-                experience = collect(batch, self.learner.policy, math.ceil(wanted / recipe.envs))
-                self.learner.update(experience, self.progress)
-                self.steps += len(experience)
-                if batch.finished_returns:
-                    latest = float(np.mean(batch.finished_returns))
-                    self.training_returns[self.steps] = latest
-                    batch.finished_returns.clear()
-                yield latest
+    def state(self) -> dict[str, Any]:
+        state = super().state()
+        about = {name: getattr(self.recipe, name) for name in _SAVED_OF_RECIPE}
+        about |= {"env_id": self.env_id, "seed": self.seed, "returns": self.training_returns}
+        return state | {"baseline": about | {"seconds": round(state[STATE_KEY]["seconds"], 2)}}
+
+    def resume(self, checkpoint: Checkpoint) -> None:
+        about = checkpoint.extra["baseline"]
+        checkpoint.extra.setdefault(STATE_KEY, {"seconds": about["seconds"]})
+        super().resume(checkpoint)
+        self.training_returns = dict(about.get("returns", {}))
+        self._batch.reset(self.seed, skip=self.step)
+
+    def learn_in(self, folder: Path, console: Console, stop: StopRequest) -> None:
+        run, every = _Folder(folder, "Policy"), self.recipe.ppo.steps_per_update
+        with run.held(), closing(self._batch):
+            run_in_folder(self, run, summary_freq=every, console=console, stop=stop)
 
     def save(self, folder: Path, seconds: float) -> Model:
-        about = {
-            "env_id": self.env_id,
-            "action_range": self.recipe.action_range,
-            "seed": self.seed,
-            "seconds": seconds,
-        }
-        save_checkpoint(folder / MODEL_NAME, self.learner, self.steps, {"baseline": about})
-        return load(folder, self.env_id)
+        """The runner keeps its own clock, which goes on from one resumption to the next."""
+        path, state = folder / MODEL_NAME, self.state()
+        save_checkpoint(path, self.learner, self.step, state)
+        return Model(
+            path, self.env_id, self.act, self.seed, self.step, state["baseline"]["seconds"]
+        )
 
     def plot(self, folder: Path) -> None:
         plots.learning_curve(folder / "returns.png", self.env_id, self.training_returns)
@@ -130,18 +146,34 @@ class ReacherTraining:
         return views[..., TARGET] + views[..., FINGERTIP_FROM_TARGET], views[:, 0, TARGET]
 
 
+class _Folder(RunFolder):
+    @property
+    def checkpoint(self) -> Path:
+        """It is also the model that is scored."""
+        return self.path / MODEL_NAME
+
+
+def resumed(folder: Path, env_id: str | None, **changes: Any) -> ReacherTraining:
+    """The run in this folder, with these changes to its recipe."""
+    checkpoint, about, env_id = _open(folder / MODEL_NAME, env_id)
+    saved = {name: about[name] for name in _SAVED_OF_RECIPE if name in about}
+    if checkpoint.settings.code():
+        raise UserError(
+            f"{folder} was trained with code of your own, and a checkpoint never runs any. "
+            "Continue it from Python, with ReacherTraining.resume."
+        )
+    recipe = replace(recipe_for(env_id), ppo=checkpoint.settings, **saved | changes)
+    training = ReacherTraining(recipe, about["seed"], env_id)
+    training.resume(checkpoint)
+    return training
+
+
 def load(path: Path, env_id: str | None = None) -> Model:
     """The model in this file or run's folder, to play `env_id` or else the task that it learned."""
-    checkpoint = load_checkpoint(path / MODEL_NAME if path.is_dir() else path)
-    if not (about := checkpoint.extra.get("baseline")):
-        raise UserError(f"{checkpoint.path} was not saved by `airhockey baseline reacher`.")
-    if env_id is None:
-        env_id = about["env_id"]
-        if ":" in env_id:  # Gymnasium would import the module, and a model file must run no code.
-            raise UserError(f"This model's task is in a module. To import it, add --env {env_id}")
+    checkpoint, about, env_id = _open(path / MODEL_NAME if path.is_dir() else path, env_id)
     with make_task(env_id) as env:
         spaces = Spaces(env, about["action_range"])
-    saved = checkpoint.observation_size, checkpoint.action_size
+    saved = checkpoint.spaces.observation_size, checkpoint.spaces.action_size
     if (spaces.observation_size, spaces.action_size) != saved:
         raise UserError(
             f"{checkpoint.path} has {saved[0]} observations and {saved[1]} actions, but {env_id} "
@@ -149,6 +181,17 @@ def load(path: Path, env_id: str | None = None) -> Model:
         )
     act = partial(_mean_actions, checkpoint.learner().policy, spaces)
     return Model(checkpoint.path, env_id, act, about["seed"], checkpoint.step, about["seconds"])
+
+
+def _open(path: Path, env_id: str | None) -> tuple[Checkpoint, dict[str, Any], str]:
+    checkpoint = load_checkpoint(path)
+    if not (about := checkpoint.extra.get("baseline")):
+        raise UserError(f"{checkpoint.path} was not saved by `airhockey baseline reacher`.")
+    if env_id is None:
+        env_id = about["env_id"]
+        if ":" in env_id:  # Gymnasium would import the module, and a model file must run no code.
+            raise UserError(f"This model's task is in a module. To import it, add --env {env_id}")
+    return checkpoint, about, env_id
 
 
 def _mean_actions(policy: Policy, spaces: Spaces, observations: np.ndarray) -> np.ndarray:

@@ -3,22 +3,18 @@
 import json
 import math
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 from rich.console import Console
-from rich.progress import Progress
 
 from airhockey.baselines.tasks import SCORED_EPISODES, Act, score
 from airhockey.files import write_atomically
-from airhockey.learn.threads import one_thread
+from airhockey.learn.hardware import one_thread
 from airhockey.runs import RunFolder
 from airhockey.signals import StopRequest
-
-PROGRESS_LINES = 10
 
 
 @dataclass(frozen=True)
@@ -36,20 +32,19 @@ class Model:
 class Training(Protocol):
     name: str  # of its runs' folders
     env_id: str
-    steps: int
 
     @property
     def progress(self) -> float:
         """From 0 to 1."""
 
-    def learn(self) -> Iterator[float]:
-        """Train, pausing now and then to give the latest return."""
+    def learn_in(self, folder: Path, console: Console, stop: StopRequest) -> None:
+        """Train to the end, or until `stop` has a signal, and show progress."""
 
     def act(self, observations: np.ndarray) -> np.ndarray:
         """The deterministic actions of the policy that would be saved."""
 
     def save(self, folder: Path, seconds: float) -> Model:
-        """Write the model, and read it back."""
+        """Write the model."""
 
     def plot(self, folder: Path) -> None: ...
 
@@ -60,18 +55,20 @@ def train(
     episodes: int = SCORED_EPISODES,
     console: Console | None = None,
     stop: StopRequest | None = None,
+    folder: Path | None = None,
 ) -> dict[str, Any]:
-    """Train into a new folder, and return what its result.json holds.
+    """Train into `folder` or else a new one, and return what its result.json holds.
 
     A request to stop ends the training early, and all else still happens. After an error, such
     as divergence or a crash of the task, the model is still saved.
     """
     console = console or Console(quiet=True)
-    folder = RunFolder.unused(results_dir, training.name).path
+    folder = folder or RunFolder.unused(results_dir, training.name).path
     console.out(f"Training on {training.env_id} into {folder}", highlight=False)
     start = time.perf_counter()
     try:
-        _learn(training, console, stop or StopRequest())
+        with one_thread():
+            training.learn_in(folder, console, stop or StopRequest())
     finally:
         model = training.save(folder, round(time.perf_counter() - start, 2))
     training.plot(folder)
@@ -100,23 +97,3 @@ def evaluate(model: Model, seed: int, episodes: int = SCORED_EPISODES) -> dict[s
         "seconds": model.seconds,
         "model": str(model.path),
     }
-
-
-def _learn(training: Training, console: Console, stop: StopRequest) -> None:
-    """Train under a live bar on a terminal, and a few lines anywhere."""
-    start, lines = time.perf_counter(), 0
-    console.out(f"{'done':>4}{'step':>12}{'seconds':>9}{'return':>10}", highlight=False)
-    bar = Progress(console=console, transient=True, disable=not console.is_interactive)
-    with one_thread(), bar:
-        task = bar.add_task("", total=1.0)
-        for latest in training.learn():
-            done = min(training.progress, 1.0)
-            bar.update(task, completed=done)
-            if int(done * PROGRESS_LINES) > lines:
-                lines = int(done * PROGRESS_LINES)
-                seconds = time.perf_counter() - start
-                shown = "-" if math.isnan(latest) else f"{latest:.2f}"
-                line = f"{done:>4.0%}{training.steps:>12,}{seconds:>9.1f}{shown:>10}"
-                console.out(line, highlight=False)
-            if stop.signal:
-                break

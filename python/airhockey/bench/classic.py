@@ -10,7 +10,7 @@ import numpy as np
 from airhockey.baselines.tasks import SCORED_EPISODES, Act, score
 from airhockey.bench.figure import Figure
 from airhockey.errors import UserError, how_to_add
-from airhockey.learn.threads import one_thread
+from airhockey.learn.hardware import one_thread
 
 PEER = "Stable-Baselines3"
 

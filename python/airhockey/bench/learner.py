@@ -11,7 +11,7 @@ from airhockey.bench.figure import Figure
 from airhockey.bench.sb3 import sb3_ppo
 from airhockey.config.behavior import TRAINER_TYPE
 from airhockey.config.training import TrainConfig
-from airhockey.learn.optimizer import working_dtype
+from airhockey.learn.hardware import working_dtype
 from airhockey.spec import BEHAVIOR_NAME
 from airhockey.train.trainer import Trainer
 

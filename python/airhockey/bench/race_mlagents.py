@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from airhockey.bench.figure import Figure
 from airhockey.bench.mlagents import mlagents_learn, training_speed
 from airhockey.bench.race import Race, default_config, goal_and_seeds, our_race
+from airhockey.config.samplers import draw_settings
 from airhockey.launching import require_mlagents
 from airhockey.players import load_player
 from airhockey.runs import RunFolder
@@ -39,7 +40,10 @@ def run(quick: bool) -> list[Figure]:
 def stock_race(goal: float, seed: int, areas: int, steps: int, limit: float) -> Race:
     """With the first lesson and the discount of our default config. Models are scored later."""
     default = default_config(seed)
-    ours, (first_lesson,) = default.ppo, Curriculum(default.parameters).settings(seed)
+    ours, (first_lesson,) = (
+        default.ppo,
+        draw_settings(Curriculum(default.parameters).samplers(), seed),
+    )
     hyperparameters: dict[str, float] = {"batch_size": 1024, "buffer_size": 8192, "num_epoch": 1}
     hyperparameters |= {"learning_rate": 0.005, "epsilon": ours.epsilon}
     hyperparameters |= {"beta": ours.beta, "lambd": ours.lambd}

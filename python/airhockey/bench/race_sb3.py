@@ -9,7 +9,7 @@ from airhockey.bench.figure import Figure
 from airhockey.bench.race import Race, goal_and_seeds, our_race
 from airhockey.bench.sb3 import sb3_ppo
 from airhockey.config.training import load_config
-from airhockey.learn.threads import one_thread
+from airhockey.learn.hardware import one_thread
 from airhockey.players import Player
 
 # The peer is stopped at this many times our time.

@@ -32,7 +32,7 @@ def measure_ours(quick: bool) -> list[Outcome]:
 
     def airhockey(seed: int) -> Act:
         training = ReacherTraining(recipe, seed)
-        for _ in training.learn():
+        for _ in training.updates():
             pass
         return training.act
 

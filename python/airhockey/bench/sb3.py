@@ -9,6 +9,7 @@ import torch
 from gymnasium.spaces import Box
 from torch import nn
 
+from airhockey.config.samplers import draw_settings
 from airhockey.config.training import TrainConfig
 from airhockey.errors import UserError, how_to_add
 from airhockey.sim.game import NEAR, Game
@@ -87,7 +88,7 @@ class _Tables(VecEnv):
     """Every table in one compiled call, with no Python work for those that are still playing."""
 
     def __init__(self, config: TrainConfig) -> None:
-        settings = Curriculum(config.parameters).settings(config.seed)
+        settings = draw_settings(Curriculum(config.parameters).samplers(), config.seed)
         self._game = Game(config.tables, settings, config.seed)
         spaces = Box(-np.inf, np.inf, (OBSERVATION_SIZE,)), Box(-1.0, 1.0, (ACTION_SIZE,))
         super().__init__(config.tables, *spaces)

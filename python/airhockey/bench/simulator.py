@@ -29,7 +29,7 @@ PHYSX_TABLES = 16  # one scene, which stays in the cache
 _FIRST_STEP = (
     "import airhockey, gymnasium as g; e = g.make('AirHockey-v0'); e.reset(); e.step([0, 0])"
 )
-_HELP = "from airhockey.cli import main; main(['--help'])"
+_HELP = "import airhockey_command; airhockey_command.main()"
 
 
 def run(quick: bool) -> list[Figure]:

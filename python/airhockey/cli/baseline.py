@@ -4,6 +4,7 @@ import argparse
 import json
 import math
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from airhockey.cli.options import add_json, add_results_dir, add_seed, whole_number
@@ -13,7 +14,7 @@ from airhockey.files import user_path
 if TYPE_CHECKING:
     from airhockey.baselines.run import Model, Training
 
-TRAINING_ONLY = ("steps", "preset", "action_change_penalty")
+TRAINING_ONLY = ("steps", "preset", "action_change_penalty", "resume")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=weight,
         metavar="W",
         help="training's cost per unit of change in the action (default: 0.01)",
+    )
+    reacher.add_argument(
+        "--resume", type=user_path, metavar="RUN", help="continue this run, given by folder or name"
     )
     for task in (cartpole, reacher):
         task.add_argument(
@@ -80,19 +84,23 @@ def run(args: argparse.Namespace) -> int:
         result = evaluate(model, model.seed if args.seed is None else args.seed, args.episodes)
     else:
         training, console = _training(args), Console(stderr=args.json)
+        folder = _found(args, args.resume) if getattr(args, "resume", None) else None
         with stop_requests() as stop:
-            result = train(training, args.results_dir, args.episodes, console, stop)
+            result = train(training, args.results_dir, args.episodes, console, stop, folder)
         signal = stop.signal
     print(json.dumps(result) if args.json else _summary(result))
     return 128 + signal if signal else 0
 
 
+def _found(args: argparse.Namespace, path: Path) -> Path:
+    named = args.results_dir / path
+    return named if not path.exists() and named.exists() else path
+
+
 def _load(args: argparse.Namespace) -> "Model":
     from airhockey.baselines import cartpole, reacher
 
-    path = args.evaluate
-    if not path.exists() and (named := args.results_dir / path).exists():
-        path = named
+    path = _found(args, args.evaluate)
     return cartpole.load(path) if args.task == "cartpole" else reacher.load(path, args.env)
 
 
@@ -108,6 +116,10 @@ def _training(args: argparse.Namespace) -> "Training":
     env_id = reacher.ENV_ID if args.env is None else args.env
     given = {"max_steps": args.steps, "action_change_penalty": args.action_change_penalty}
     changes = {name: value for name, value in given.items() if value is not None}
+    if args.resume:
+        if args.seed is not None:
+            raise UserError("A resumed run keeps its seed, so leave out --seed.")
+        return reacher.resumed(_found(args, args.resume), args.env, **changes)
     return reacher.ReacherTraining(replace(reacher.recipe_for(env_id), **changes), seed, env_id)
 
 

@@ -28,7 +28,9 @@ def run(args: argparse.Namespace) -> int:
     else:
         try:
             with document.placing_errors():
-                notes = list(TrainConfig.from_data(training_data(document)).notes)
+                config = TrainConfig.from_data(training_data(document))
+                config.check_code()
+            notes = list(config.notes)
         except UserError as error:
             problems, notes = [str(error)], []
         print_verdict("airhockey train", problems, notes)

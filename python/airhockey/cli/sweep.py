@@ -11,10 +11,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from airhockey.cli.advice import command_line
 from airhockey.cli.options import add_json, add_results_dir, add_seed, seconds, whole_number
 from airhockey.errors import UserError, how_to_add
 from airhockey.files import user_path
+from airhockey.launching.advice import command_line
 
 if TYPE_CHECKING:
     from optuna import Study

@@ -5,8 +5,9 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from airhockey.cli.advice import command_line
 from airhockey.cli.options import add_json, add_results_dir, add_seed, seconds, whole_number
+from airhockey.errors import UserError
+from airhockey.launching.advice import command_line
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -32,6 +33,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--max-seconds", type=seconds, metavar="S", help="stop after training for this long"
     )
+    parser.add_argument(
+        "--set",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change the config, as in hyperparameters.beta=0.002",
+    )
+    parser.add_argument(
+        "--opponent",
+        action="append",
+        default=[],
+        metavar="PLAYER[=SHARE]",
+        help="train against this player, not the config's; repeat it for a mix",
+    )
     parser.add_argument("--device", help="cpu (the default), cuda or cuda:N")
     start = parser.add_mutually_exclusive_group()
     start.add_argument("--resume", action="store_true", help="continue from the last checkpoint")
@@ -54,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
         source = folder.configuration
         overrides["checkpoint_settings.run_id"] = folder.path.name
         overrides["checkpoint_settings.results_dir"] = str(results_dir)
-    config = load_config(source, overrides)
+    config = load_config(source, overrides, args.opponent)
     console = Console(stderr=args.json)
     console.out("Starting. The very first run also compiles the simulator.", highlight=False)
 
@@ -69,6 +85,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _overrides(args: argparse.Namespace) -> dict[str, Any]:
+    from airhockey.config.document import read_value
+
+    changes = {}
+    for text in args.set:
+        key, equals, value = (part.strip() for part in text.partition("="))
+        if not (key and equals and value):
+            raise UserError(f"--set takes KEY=VALUE, not {text!r}. Put CONFIG before --set.")
+        changes[key] = read_value(value, key)
     given = {
         "max_steps": args.max_steps,
         "env_settings.seed": args.seed,
@@ -82,7 +106,7 @@ def _overrides(args: argparse.Namespace) -> dict[str, Any]:
         given["checkpoint_settings.resume"] = args.resume
         given["checkpoint_settings.load_model"] = False
         given["checkpoint_settings.force"] = args.force
-    return {key: value for key, value in given.items() if value is not None}
+    return changes | {key: value for key, value in given.items() if value is not None}
 
 
 def _as_json(result: "Result") -> dict[str, Any]:
@@ -105,7 +129,7 @@ def _print_ending(console: "Console", result: "Result", max_seconds: float | Non
     if result.signal:
         where = ["--results-dir", str(folder.path.parent)] * (folder.path.parent != Path("results"))
         again = ["train", "--resume", "--run-id", folder.path.name, *where]
-        if max_seconds:  # Without it, the schedules would jump back to where max_steps has them.
+        if max_seconds:  # Without it, the run would go on to max_steps.
             again += ["--max-seconds", str(max(1, round(max_seconds - result.seconds)))]
         advice = [("Continue", again)]
     else:

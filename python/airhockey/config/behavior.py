@@ -3,7 +3,6 @@
 A key that is left out has ML-Agents' default, so that a file means the same under both commands.
 """
 
-import re
 from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any, Literal
@@ -20,51 +19,52 @@ from airhockey.config.section import (
     refuse_unknown,
     under,
 )
-from airhockey.errors import UserError
-from airhockey.learn.settings import MAX_LAYERS, MAX_WIDTH, PPOSettings
+from airhockey.learn.settings import MAX_LAYERS, MAX_WIDTH, PPOSettings, SettingError, VisualEncoder
 
 TRAINER_TYPE = "airhockey_ppo"
 
-# The keys under `hyperparameters`. The learner's other two settings have a place of their own.
-HYPERPARAMETER_TYPES: dict[str, Any] = {
-    field.name: field.type
-    for field in fields(PPOSettings)
-    if field.name not in ("gamma", "normalize")
+# The learner's settings that have a place of their own in ML-Agents' format.
+_HOMES = {
+    "gamma": ("reward_signals", "extrinsic"),
+    "normalize": ("network_settings",),
+    "vis_encode_type": ("network_settings",),
+    "memory_size": ("network_settings", "memory"),
+    "sequence_length": ("network_settings", "memory"),
 }
-
-# Those of stock `ppo`, with its defaults. None follows learning_rate_schedule.
+# The keys under `hyperparameters`.
+HYPERPARAMETER_TYPES: dict[str, Any] = {
+    field.name: field.type for field in fields(PPOSettings) if field.name not in _HOMES
+}
+# Those that stock `ppo` has too, with their defaults. None follows learning_rate_schedule.
 STOCK_HYPERPARAMETERS = {
-    "batch_size": 1024,
-    "buffer_size": 10240,
-    "learning_rate": 3e-4,
-    "learning_rate_schedule": "linear",
-    "beta": 5e-3,
-    "beta_schedule": None,
-    "epsilon": 0.2,
-    "epsilon_schedule": None,
-    "lambd": 0.95,
-    "num_epoch": 3,
-    "shared_critic": False,
+    name: getattr(PPOSettings, name)
+    for name in (
+        *("batch_size", "buffer_size", "num_epoch", "lambd", "shared_critic"),
+        *("learning_rate", "beta", "epsilon"),
+        *("learning_rate_schedule", "beta_schedule", "epsilon_schedule"),
+    )
 }
 
 _AS_WRITTEN = {int: Integer, float: Number, tuple[int, ...]: tuple[Integer, ...]}
 
 
+class MemorySettings(Section):
+    sequence_length: Count = PPOSettings.sequence_length
+    memory_size: Integer = Field(default=128, ge=2)
+
+
 class NetworkSettings(Section):
-    normalize: bool = False
-    hidden_units: Integer = Field(default=128, ge=1, le=MAX_WIDTH)
-    num_layers: Integer = Field(default=2, ge=0, le=MAX_LAYERS)
-    memory: dict[str, Any] | None = None
+    normalize: bool = PPOSettings.normalize
+    hidden_units: Integer = Field(default=PPOSettings.actor_layers[0], ge=1, le=MAX_WIDTH)
+    num_layers: Integer = Field(default=len(PPOSettings.actor_layers), ge=0, le=MAX_LAYERS)
+    memory: MemorySettings | None = None
     deterministic: bool = False
-    # These two concern camera and goal sensors, which no accepted behaviour has.
-    vis_encode_type: Literal["simple", "nature_cnn", "resnet", "match3", "fully_connected"] = (
-        "simple"
-    )
+    vis_encode_type: VisualEncoder = PPOSettings.vis_encode_type
     goal_conditioning_type: Literal["hyper", "none"] = "hyper"
 
 
 class ExtrinsicReward(Section):
-    gamma: Number = Field(default=0.99, ge=0, le=1)
+    gamma: Number = Field(default=PPOSettings.gamma, ge=0, le=1)
     strength: Number = 1.0
     network_settings: NetworkSettings = NetworkSettings()  # Only intrinsic rewards have a network.
 
@@ -101,6 +101,12 @@ class Behavior(Section):
     self_play: SelfPlay | None = None
     behavioral_cloning: dict[str, Any] | None = None
 
+    @property
+    def steps_between_checkpoints(self) -> int:
+        if self.even_checkpoints and self.keep_checkpoints:
+            return max(1, self.max_steps // self.keep_checkpoints)
+        return self.checkpoint_interval
+
 
 def ppo_settings(behavior: Behavior | Mapping[str, Any]) -> PPOSettings:
     """The learner's settings for a behaviour, refusing by name what the learner cannot do.
@@ -113,22 +119,31 @@ def ppo_settings(behavior: Behavior | Mapping[str, Any]) -> PPOSettings:
     network = block.network_settings
     layers = (network.hidden_units,) * network.num_layers
     with under("hyperparameters"):
-        given = typed_hyperparameters(block.hyperparameters)
-        values = {"actor_layers": layers, "critic_layers": layers, **STOCK_HYPERPARAMETERS, **given}
-        for name in ("beta_schedule", "epsilon_schedule"):
-            values[name] = values[name] or values["learning_rate_schedule"]
-        values |= {"gamma": block.reward_signals.extrinsic.gamma, "normalize": network.normalize}
-        try:
-            return PPOSettings(**values)
-        except UserError as error:
-            blamed = [word for word in re.findall(r"\w+", str(error)) if word in given]
-            raise ConfigError(blamed[:1], str(error)) from None
+        values = {"actor_layers": layers, "critic_layers": layers}
+        values |= typed_hyperparameters(block.hyperparameters)
+    try:
+        return PPOSettings(
+            **values,  # type: ignore[arg-type]
+            **(network.memory.model_dump() if network.memory else {}),
+            gamma=block.reward_signals.extrinsic.gamma,
+            normalize=network.normalize,
+            vis_encode_type=network.vis_encode_type,
+        )
+    except SettingError as error:
+        home = _HOMES.get(error.name, ("hyperparameters",))
+        raise ConfigError([*home, error.name], str(error)) from None
+
+
+def check_code(settings: PPOSettings) -> None:
+    """Refuse a file of the user's that is not there. Nothing is run."""
+    for name, code in settings.code().items():
+        with under("hyperparameters", *name.split(".")):
+            code.check()
 
 
 def typed_hyperparameters(block: Mapping[str, Any]) -> dict[str, Any]:
-    for name, home in (("gamma", "reward_signals.extrinsic"), ("normalize", "network_settings")):
-        if name in block:
-            raise ConfigError([name], f"this key belongs under {home}.")
+    for name in block.keys() & _HOMES.keys():
+        raise ConfigError([name], f"this key belongs under {'.'.join(_HOMES[name])}.")
     refuse_unknown(block, HYPERPARAMETER_TYPES)
     typed = {}
     for name, value in block.items():
@@ -142,7 +157,6 @@ def typed_hyperparameters(block: Mapping[str, Any]) -> dict[str, Any]:
 def _refuse_unsupported(block: Behavior) -> None:
     signals = block.reward_signals
     unsupported = {
-        ("network_settings", "memory"): block.network_settings.memory,
         ("behavioral_cloning",): block.behavioral_cloning,
         ("reward_signals", "curiosity"): signals.curiosity,
         ("reward_signals", "gail"): signals.gail,

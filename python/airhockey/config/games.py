@@ -10,7 +10,7 @@ from airhockey.config.lessons import check_game_lessons
 from airhockey.config.schema import ConfigFile
 from airhockey.config.section import ConfigError, parse
 from airhockey.settings import SETTING_NAMES
-from airhockey.spec import BEHAVIOR_NAME
+from airhockey.spec import BEHAVIOR_NAME, USER_PREFIX
 
 IF_OTHER_GAME = "That is no fault if the game is your own, or you have changed it."
 
@@ -20,12 +20,15 @@ _SLIP = 0.85
 
 def is_for_another_game(document: Document) -> bool:
     """It has a behaviour or a parameter that is neither ours nor a misspelling of ours."""
+    if "train_settings" in document.data:
+        return False
     behaviors, parameters = (
         list(block) if isinstance(block := document.data.get(section), dict) else []
         for section in ("behaviors", "environment_parameters")
     )
     if not behaviors and not parameters:  # default_settings alone suit any game.
         return "default_settings" in document.data
+    parameters = [name for name in parameters if not str(name).startswith(USER_PREFIX)]
     return _any_foreign(behaviors, [BEHAVIOR_NAME]) or _any_foreign(parameters, SETTING_NAMES)
 
 
@@ -45,7 +48,7 @@ def game_problems(document: Document) -> list[str]:
     problems = []
     with suppress(ConfigError):
         file: ConfigFile = parse(ConfigFile, document.data)
-        if BEHAVIOR_NAME in file.behaviors:
+        if BEHAVIOR_NAME in file.behaviors and "train_settings" not in document.data:
             problems = parameter_problems(document)
             try:
                 check_areas(file.env_settings.num_areas)

@@ -64,13 +64,18 @@ def parse_lessons(entry: object) -> list[Lesson]:
     return lessons
 
 
-def check_game_lessons(parameters: Mapping[str, list[Lesson]]) -> None:
-    """Refuse now what the game would refuse later, in any lesson."""
+def check_game_lessons(
+    parameters: Mapping[str, list[Lesson]], like: Mapping[str, str] | None = None
+) -> None:
+    """Refuse now what the game would refuse later, in any lesson.
+
+    `like` gives each of the user's own settings a built-in one, whose range it has.
+    """
     for name, lessons in parameters.items():
         for number, lesson in enumerate(lessons):
             in_curriculum = ("curriculum", number) if len(lessons) > 1 else ()
             with under("environment_parameters", name, *in_curriculum):
-                check_sampler(name, lesson.value)
+                check_sampler(name, lesson.value, like)
                 criteria = lesson.completion_criteria
                 if criteria and criteria.behavior != BEHAVIOR_NAME:
                     problem = f"should be {BEHAVIOR_NAME}, or the lesson would never end."

@@ -4,19 +4,19 @@ import codecs
 import locale
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Any
 
 from airhockey.config.behavior import (
-    HYPERPARAMETER_TYPES,
     STOCK_HYPERPARAMETERS,
     TRAINER_TYPE,
     Behavior,
     ppo_settings,
 )
 from airhockey.config.document import Document
+from airhockey.config.key_types import keys_of_type
 from airhockey.config.leftovers import HARMLESS, find_leftovers
 from airhockey.config.schema import ConfigFile
-from airhockey.config.section import UNKNOWN_KEY, ConfigError, Keys, Section, parse, under
+from airhockey.config.section import UNKNOWN_KEY, ConfigError, Keys, parse, under
 
 # The blocks in which ML-Agents skips keys that it does not know.
 _LAX_BLOCKS = ("network_settings", "memory", "self_play", "completion_criteria", "torch_settings")
@@ -80,31 +80,21 @@ def _misread_values(value: Any, keys: Keys = ()) -> Iterator[ConfigError]:
         is_parameter = keys[0] == "environment_parameters" and (
             len(keys) == 2 or (name == "value" and isinstance(keys[-2], int))
         )
-        is_integer = name in _keys_of_type(int) and name != "max_steps" and not value.isdigit()
+        is_integer = name in keys_of_type(int) and name != "max_steps" and not value.isdigit()
         try:
             if is_parameter or is_integer:
                 number = f"{float(value):.15f}".rstrip("0").rstrip(".")
                 yield ConfigError(keys, f"it would refuse '{value}'. Write {number}.")
-            elif name in _keys_of_type(bool) and not parse(bool, value):
+            elif name in keys_of_type(bool) and not parse(bool, value):
                 yield ConfigError(keys, f"it would read '{value}' as true. Write false, unquoted.")
         except ValueError:
             pass  # No reader takes this value, and parsing the file says so.
 
 
-def _keys_of_type(wanted: type) -> set[str]:
-    """No key has two types, wherever in the file it stands."""
-
-    def holds(kind: Any) -> bool:
-        return kind is wanted or any(map(holds, get_args(kind)))
-
-    def sections(base: type[Section]) -> list[type[Section]]:
-        return [base, *(inner for child in base.__subclasses__() for inner in sections(child))]
-
-    types = {n: f.annotation for s in sections(Section) for n, f in s.model_fields.items()}
-    return {name for name, kind in (types | HYPERPARAMETER_TYPES).items() if holds(kind)}
-
-
 def _check_meaning(file: ConfigFile) -> None:
+    if "train_settings" in file.model_fields_set:
+        problem = "only airhockey train has these. Under mlagents-learn, the game has its own."
+        raise ConfigError(["train_settings"], problem)
     defaults = file.default_settings
     blocks: dict[Keys, Behavior] = {
         ("behaviors", name): own for name, own in file.behaviors.items()

@@ -9,7 +9,9 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from airhockey.config.section import Integer, Number, Section
+from airhockey.errors import UserError
 from airhockey.settings import GameSettings
+from airhockey.spec import USER_PREFIX
 
 DRAWS = 1024
 
@@ -94,26 +96,38 @@ class MultiRangeUniform(Sampler):
 SAMPLERS = {kind.sampler_type: kind for kind in (Constant, Uniform, Gaussian, MultiRangeUniform)}
 
 
-def check_sampler(name: str, sampler: Sampler) -> None:
+def check_sampler(name: str, sampler: Sampler, like: Mapping[str, str] | None = None) -> None:
+    if name.startswith(USER_PREFIX):
+        return
+    built_in = (like or {}).get(name, name)
     for value in sampler.stated_values():
-        GameSettings.from_parameters({name: value})
+        try:
+            GameSettings.from_parameters({built_in: value})
+        except UserError as error:
+            raise UserError(str(error).replace(f"'{built_in}'", f"'{name}'")) from None
+
+
+def draw_values(name: str, sampler: Sampler, seed: int, count: int, like: str = "") -> np.ndarray:
+    """Clipped to the range of the setting `like`, or else `name`, and rounded if that is whole."""
+    # The name is part of the seed, so that two parameters never rise and fall together.
+    stream = [seed if sampler.seed < 0 else sampler.seed, zlib.crc32(name.encode())]
+    limits = _LIMITS[like or name]
+    draws = sampler.draw(np.random.default_rng(stream), count).clip(limits["low"], limits["high"])
+    return draws.round() if limits["whole"] else draws
+
+
+def count_draws(samplers: Mapping[str, Sampler]) -> int:
+    return 1 if all(isinstance(sampler, Constant) for sampler in samplers.values()) else DRAWS
 
 
 def draw_settings(samplers: Mapping[str, Sampler], seed: int) -> list[GameSettings]:
-    """Settings for episodes to pick from: many draws, or just one if every sampler is constant.
-
-    Draws are clipped to the setting's range, and rounded if it takes whole numbers.
-    """
-    count = 1 if all(isinstance(sampler, Constant) for sampler in samplers.values()) else DRAWS
+    """Settings for episodes to pick from: many draws, or just one if every sampler is constant."""
+    samplers = {name: own for name, own in samplers.items() if not name.startswith(USER_PREFIX)}
+    count = count_draws(samplers)
     columns = {}
     for name, sampler in samplers.items():
         check_sampler(name, sampler)
-        # The name is part of the seed, so that two parameters never rise and fall together.
-        stream = [seed if sampler.seed < 0 else sampler.seed, zlib.crc32(name.encode())]
-        limits = _LIMITS[name]
-        draws = sampler.draw(np.random.default_rng(stream), count)
-        draws = draws.clip(limits["low"], limits["high"])
-        columns[name] = (draws.round() if limits["whole"] else draws).tolist()
+        columns[name] = draw_values(name, sampler, seed, count).tolist()
     return [
         GameSettings.from_parameters({name: column[row] for name, column in columns.items()})
         for row in range(count)

@@ -1,4 +1,4 @@
-"""The whole file: every section and key that ML-Agents 1.1.0 knows."""
+"""The whole file: every section and key that ML-Agents 1.1.0 knows, and `train_settings`."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from airhockey.config.behavior import Behavior
 from airhockey.config.leftovers import without_leftovers
 from airhockey.config.lessons import Lesson, parse_lessons
+from airhockey.config.own_parts import TrainSettings
 from airhockey.config.section import Count, Integer, Number, Section, parse, under
 
 
@@ -61,6 +62,7 @@ class ConfigFile(Section):
     engine_settings: EngineSettings = EngineSettings()
     checkpoint_settings: CheckpointSettings = CheckpointSettings()
     torch_settings: TorchSettings = TorchSettings()
+    train_settings: TrainSettings = TrainSettings()  # Ours alone.
     debug: bool = False
 
     @model_validator(mode="before")

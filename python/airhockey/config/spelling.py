@@ -12,6 +12,7 @@ import yaml
 from airhockey.config.key_types import keys_of_type
 from airhockey.config.section import Keys
 from airhockey.errors import UserError
+from airhockey.usercode import names_code
 
 BACKSLASH_ADVICE = "Write a path with / or between single quotes."
 
@@ -59,7 +60,7 @@ def tight_colon(text: str) -> str | None:
 
 
 def _check_colon(node: yaml.ScalarNode) -> None:
-    if not node.style and (problem := tight_colon(node.value)):
+    if not (node.style or names_code(node.value)) and (problem := tight_colon(node.value)):
         raise SpellingError(node, problem)
 
 

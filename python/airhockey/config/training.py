@@ -1,6 +1,6 @@
 """A config as `airhockey train` reads it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
@@ -8,30 +8,42 @@ from typing import Any
 
 import yaml
 
-from airhockey.config.behavior import HYPERPARAMETER_TYPES, TRAINER_TYPE, Behavior, ppo_settings
+from airhockey.config.behavior import (
+    HYPERPARAMETER_TYPES,
+    TRAINER_TYPE,
+    Behavior,
+    check_code,
+    ppo_settings,
+)
 from airhockey.config.document import Document
-from airhockey.config.lessons import Lesson, check_game_lessons, lessons_to_data
+from airhockey.config.lessons import Lesson, check_game_lessons, lessons_to_data, parse_lessons
 from airhockey.config.memory import check_memory
-from airhockey.config.schema import CheckpointSettings, ConfigFile, merged
+from airhockey.config.overrides import refuse_shadowed_sizes, with_opponents, with_overrides
+from airhockey.config.own_parts import TrainSettings, with_code_beside
+from airhockey.config.samplers import Constant
+from airhockey.config.schema import CheckpointSettings, ConfigFile
 from airhockey.config.section import ConfigError, parse, under
 from airhockey.config.shipped import find_config
 from airhockey.errors import suggest
 from airhockey.learn.settings import PPOSettings
 from airhockey.spec import BEHAVIOR_NAME, OBSERVATION_SIZE
 
-HEADER = "# airhockey config, format 1. It runs under airhockey train and under mlagents-learn.\n"
+HEADER = "# airhockey config, format 1.\n"
 
-# mlagents-learn records its command line in a run's config. Obeyed again, its --force would delete
-# the run, and the flags for watching it would keep it from training.
-_RECORD_NAME = "configuration.yaml"
+# A config is copied and passed on, so none may delete a run.
+_FORCE = ("checkpoint_settings", "force")
+# mlagents-learn records its command line in a run's config. Obeyed again, these flags would resume
+# a run that nobody named, or keep it from training.
+_RECORD_NAME, _RECORD_MARK = "configuration.yaml", "train_model"
 _RECORDED_FLAGS = (
     ("checkpoint_settings", "resume"),
     ("checkpoint_settings", "load_model"),
-    ("checkpoint_settings", "force"),
     ("checkpoint_settings", "inference"),
     ("default_settings", "network_settings", "deterministic"),
     ("behaviors", BEHAVIOR_NAME, "network_settings", "deterministic"),
 )
+# Left out unless they are used, so that a config without them stays one that any release reads.
+_CODE_KEYS = ("network", "loss", "extra_losses")
 
 
 class _Dumper(yaml.SafeDumper):
@@ -48,6 +60,7 @@ class TrainConfig:
     seed: int  # -1 picks one at random
     device: str | None
     checkpoint_settings: CheckpointSettings
+    train_settings: TrainSettings
     notes: tuple[str, ...]  # What the user should know about how the file is read
 
     @classmethod
@@ -58,8 +71,9 @@ class TrainConfig:
         with under("behaviors", BEHAVIOR_NAME):
             ppo = _our_learner(behavior, tables)
         check_memory(ppo, tables, behavior.self_play.window if behavior.self_play else 0)
-        parameters = file.environment_parameters or {}
-        check_game_lessons(parameters)
+        own = file.train_settings.parameters()
+        parameters = {name: parse_lessons(1) for name in own} | (file.environment_parameters or {})
+        check_game_lessons(parameters, own)
         if "evaluation_seed" in parameters:
             keys = ["environment_parameters", "evaluation_seed"]
             raise ConfigError(keys, "training must not see the trials that score it. Remove this.")
@@ -74,28 +88,41 @@ class TrainConfig:
             seed=file.env_settings.seed,
             device=file.torch_settings.device,
             checkpoint_settings=file.checkpoint_settings,
+            train_settings=file.train_settings,
             notes=_notes(file, behavior),
         )
 
     @property
-    def checkpoint_interval(self) -> int:
-        behavior = self.behavior
-        if behavior.even_checkpoints and behavior.keep_checkpoints:
-            return max(1, behavior.max_steps // behavior.keep_checkpoints)
-        return behavior.checkpoint_interval
+    def meets_itself(self) -> bool:
+        """Whether any lesson has a share of `opponent_self`."""
+        return _meets_itself(self.parameters)
+
+    def check_code(self) -> None:
+        """Refuse a file of the user's that is not there. Nothing is run."""
+        with under("behaviors", BEHAVIOR_NAME):
+            check_code(self.ppo)
+        self.train_settings.check_code()
 
     def to_yaml(self) -> str:
         """Every value spelt out. Without checkpoint_settings, it can never overwrite a run."""
         block = self.behavior.model_dump(
             exclude_none=True,
             exclude={
+                "hyperparameters": True,
                 "network_settings": True,
                 "reward_signals": {"extrinsic": {"network_settings"}},
             },
         )
         block["trainer_type"] = TRAINER_TYPE
-        block["hyperparameters"] = {name: getattr(self.ppo, name) for name in HYPERPARAMETER_TYPES}
+        values = self.ppo.as_data()
+        block["hyperparameters"] = {
+            name: values[name]
+            for name in HYPERPARAMETER_TYPES
+            if values[name] or name not in _CODE_KEYS
+        }
         block["network_settings"] = {"normalize": self.ppo.normalize}
+        if memory := self.behavior.network_settings.memory:
+            block["network_settings"]["memory"] = memory.model_dump()
         data = {
             "behaviors": {BEHAVIOR_NAME: block},
             "environment_parameters": {
@@ -104,29 +131,40 @@ class TrainConfig:
             "env_settings": {"num_areas": self.tables, "seed": self.seed},
             "torch_settings": {"device": self.device},
         }
+        if own := self.train_settings.as_data():
+            data["train_settings"] = own
         return HEADER + yaml.dump(data, Dumper=_Dumper, sort_keys=False)
 
 
 def load_config(
-    name_or_path: str | Path, overrides: Mapping[str, Any] | None = None
+    name_or_path: str | Path,
+    overrides: Mapping[str, Any] | None = None,
+    opponents: Sequence[str] = (),
 ) -> TrainConfig:
-    """Read a config, with `overrides` as in `with_overrides`."""
-    return TrainConfig.from_data(read_config_data(name_or_path, overrides or {}))
+    """Read a config, with `overrides` and `opponents` as `--set` and `--opponent` give them."""
+    return TrainConfig.from_data(read_config_data(name_or_path, overrides or {}, opponents))
 
 
-def read_config_data(name_or_path: str | Path, overrides: Mapping[str, Any]) -> dict[str, Any]:
+def read_config_data(
+    name_or_path: str | Path, overrides: Mapping[str, Any], opponents: Sequence[str] = ()
+) -> dict[str, Any]:
     """The same as plain data. The file's own errors are raised here, with their line."""
     document = Document.read(find_config(name_or_path))
     data = training_data(document)
     with document.placing_errors():
-        TrainConfig.from_data(data)
-    return with_overrides(data, overrides)
+        behavior = TrainConfig.from_data(data).behavior
+    refuse_shadowed_sizes(behavior.hyperparameters, overrides)
+    return with_overrides(with_opponents(data, opponents) if opponents else data, overrides)
 
 
 def training_data(document: Document) -> dict[str, Any]:
     """What `airhockey train` obeys of a file."""
-    flags = _RECORDED_FLAGS if document.path.name == _RECORD_NAME else ()
-    return reduce(_without, flags, document.data)
+    wish = document.data.get("checkpoint_settings")
+    recorded = document.path.name == _RECORD_NAME or (
+        isinstance(wish, dict) and _RECORD_MARK in wish
+    )
+    data = reduce(_without, [_FORCE, *(_RECORDED_FLAGS if recorded else ())], document.data)
+    return with_code_beside(document.path, data)
 
 
 def _without(block: Any, keys: tuple[str, ...]) -> Any:
@@ -135,20 +173,6 @@ def _without(block: Any, keys: tuple[str, ...]) -> Any:
     if keys[1:]:
         return {**block, keys[0]: _without(block[keys[0]], keys[1:])}
     return {key: value for key, value in block.items() if key != keys[0]}
-
-
-def with_overrides(data: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
-    """Set dotted keys, such as `env_settings.seed` or the behaviour's `hyperparameters.beta`."""
-    changed = dict(data)
-    for path, value in overrides.items():
-        keys = path.split(".")
-        if keys[0] not in ConfigFile.model_fields:
-            keys = ["behaviors", BEHAVIOR_NAME, *keys]
-        change = value
-        for key in reversed(keys):
-            change = {key: change}
-        changed = merged(changed, change)
-    return changed
 
 
 def _our_behavior(file: ConfigFile) -> Behavior:
@@ -181,6 +205,11 @@ def _our_learner(behavior: Behavior, tables: int) -> PPOSettings:
     return ppo
 
 
+def _meets_itself(parameters: Mapping[str, list[Lesson]]) -> bool:
+    lessons = parameters.get("opponent_self", [])
+    return any(lesson.value != Constant(value=0) for lesson in lessons)
+
+
 def _notes(file: ConfigFile, behavior: Behavior) -> tuple[str, ...]:
     notes = []
     if behavior.trainer_type != TRAINER_TYPE:
@@ -191,6 +220,8 @@ def _notes(file: ConfigFile, behavior: Behavior) -> tuple[str, ...]:
         notes.append(
             "env_path and env_args are for mlagents-learn. airhockey train starts no player."
         )
+    if behavior.self_play and not _meets_itself(file.environment_parameters or {}):
+        notes.append("self_play meets past selves only in the opponent_self share, which is 0.")
     for name, lessons in (file.environment_parameters or {}).items():
         if lessons[-1].completion_criteria:
             notes.append(f"the last lesson of {name} never ends, despite its completion_criteria.")

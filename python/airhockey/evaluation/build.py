@@ -100,7 +100,8 @@ class _Arms:
             # A class may keep memory by row, and a build may send its agents in any order.
             order = np.argsort(agents)
             restarted = np.isin(agents[order], np.concatenate([end.agent_id for _, end in steps]))
-            served = restarted | self._served(observations[order])
+            first, serves = not self._pucks.any(), self._served(observations[order])
+            served = restarted | (serves if player.forgets_at_serves else first)
             actions[order] = player.controller(observations[order], served)
         elif player.policy is not None:
             actions = player.policy(observations)

@@ -1,11 +1,9 @@
-"""The one batch type that the learner takes, and its advantages."""
+"""Steps as they were played: what the learner takes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
-
-from airhockey.compiling import compiled
 
 
 @dataclass(frozen=True)
@@ -23,16 +21,21 @@ class Experience:
     rewards: np.ndarray  # [time, table]
     terminated: np.ndarray  # [time, table]
     truncated: np.ndarray  # [time, table], never together with terminated
-    final_observations: np.ndarray  # what came after each truncated step, in row-major order
+    final_observations: np.ndarray  # what came after each step that is either, in row-major order
+    memories: np.ndarray  # [time, table, memory], from before the action. No LSTM, no columns.
 
     def __post_init__(self) -> None:
-        if not (self.terminated[-1] | self.truncated[-1]).all():
+        if not self.ends[-1].all():
             raise ValueError("The last step of each table must be terminated or truncated.")
-        if len(self.final_observations) != np.count_nonzero(self.truncated):
-            raise ValueError("Each truncated step needs exactly one final observation.")
+        if len(self.final_observations) != np.count_nonzero(self.ends):
+            raise ValueError("Each terminated or truncated step needs one final observation.")
 
     def __len__(self) -> int:
         return self.rewards.size
+
+    @property
+    def ends(self) -> np.ndarray:
+        return self.terminated | self.truncated
 
     @classmethod
     def from_trajectory(
@@ -43,10 +46,11 @@ class Experience:
         rewards: np.ndarray,
         final_observation: np.ndarray,
         terminated: bool,
+        memories: np.ndarray | None = None,
     ) -> "Experience":
         """One agent's consecutive steps, each array indexed by time."""
         last = np.arange(len(rewards))[:, None] == len(rewards) - 1
-        final_observations = np.asarray(final_observation, np.float32)[None]
+        memories = np.empty((len(rewards), 0)) if memories is None else memories
         return cls(
             observations=np.asarray(observations, np.float32)[:, None],
             actions=np.asarray(actions, np.float32)[:, None],
@@ -54,7 +58,8 @@ class Experience:
             rewards=np.asarray(rewards, np.float32)[:, None],
             terminated=last & terminated,
             truncated=last & (not terminated),
-            final_observations=final_observations[:0] if terminated else final_observations,
+            final_observations=np.asarray(final_observation, np.float32)[None],
+            memories=np.asarray(memories, np.float32)[:, None],
         )
 
     @classmethod
@@ -63,22 +68,51 @@ class Experience:
         names = [field.name for field in fields(cls)]
         return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
 
-    def advantages(
-        self, values: np.ndarray, final_values: np.ndarray, gamma: float, lambd: float
-    ) -> np.ndarray:
-        """Generalised advantage estimates, given the values of both sets of observations."""
-        next_values = np.roll(values, -1, axis=0)
-        next_values[self.terminated] = 0.0
-        next_values[self.truncated] = final_values
-        errors = self.rewards + gamma * next_values - values
-        return _discounted_sums(errors, self.terminated | self.truncated, gamma * lambd)
+    def in_one_column(self) -> "Experience":
+        """The tables one after another in time."""
+        if self.rewards.shape[1] == 1:
+            return self
+        places = (np.cumsum(self.ends) - 1).reshape(self.ends.shape)
+        steps = {
+            name: array.swapaxes(0, 1).reshape(len(self), 1, *array.shape[2:])
+            for name, array in vars(self).items()
+            if name != "final_observations"
+        }
+        finals = self.final_observations[places.T[self.ends.T]]
+        return Experience(**steps, final_observations=finals)
+
+    def following(self) -> np.ndarray:
+        """For each step in row-major order, the next step, or -1 less its final observation."""
+        ends = self.ends.ravel()
+        return np.where(ends, -np.cumsum(ends), np.arange(len(self)) + self.rewards.shape[1])
 
 
-@compiled
-def _discounted_sums(terms: np.ndarray, ends: np.ndarray, discount: float) -> np.ndarray:
-    sums = terms.copy()
-    for time in range(len(sums) - 2, -1, -1):
-        for table in range(sums.shape[1]):
-            if not ends[time, table]:
-                sums[time, table] += discount * sums[time + 1, table]
-    return sums
+class Trajectories:
+    """Gathers single-column experience without the second copy that `Experience.join` makes."""
+
+    def __init__(self, expected_steps: int) -> None:
+        self._expected = expected_steps
+        self._arrays: dict[str, np.ndarray] = {}
+        self._lengths: dict[str, int] = {}
+
+    def __len__(self) -> int:
+        return self._lengths.get("rewards", 0)
+
+    def add(self, part: Experience) -> None:
+        for name, rows in vars(part).items():
+            array, start = self._arrays.get(name), self._lengths.get(name, 0)
+            stop = self._lengths[name] = start + len(rows)
+            if array is None or stop > len(array):
+                # Rows that are never written take no memory.
+                larger = np.empty((2 * max(stop, self._expected), *rows.shape[1:]), rows.dtype)
+                if array is not None:
+                    larger[:start] = array[:start]
+                array = self._arrays[name] = larger
+            array[start:stop] = rows
+
+    def take(self) -> Experience:
+        """All that was added, which is then forgotten here."""
+        arrays = {name: array[: self._lengths[name]] for name, array in self._arrays.items()}
+        self._expected = max(self._expected, len(self))
+        self._arrays, self._lengths = {}, {}
+        return Experience(**arrays)

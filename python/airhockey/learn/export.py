@@ -1,166 +1,158 @@
-"""The policy as an ONNX model that Unity ML-Agents can run.
+"""The policy as an ONNX model with the inputs and outputs that Unity ML-Agents looks for.
 
-The graph is built directly, so it is the same under every version of torch. Unity copies actions
-as they come, so normalisation, noise and clipping are all inside it.
+Unity copies actions as they come, so normalisation, noise and clipping are all inside the model.
 """
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import onnx
-from onnx import helper, numpy_helper
-from torch import Tensor
+import torch
+from torch import Tensor, nn
 
-from airhockey.files import MODEL_FORMAT, MODEL_FORMAT_KEY, write_atomically
-from airhockey.learn.networks import DEVIATION_FLOOR, LEAKY_SLOPE, Actor
-from airhockey.learn.normalizer import INPUT_LIMIT, Normalizer
+from airhockey.files import write_atomically
+from airhockey.learn.checks import DivergedError, all_finite
+from airhockey.learn.hardware import seeded
+from airhockey.learn.memory import Memory
 from airhockey.learn.policy import Policy
 from airhockey.learn.ppo import PPO
+from airhockey.learn.spaces import Shape
+from airhockey.learn.tracing import TRIAL_ROWS, Arrays, compare, largest_difference, traced_model
 
-# What ML-Agents' own exporter writes, and so what every Unity inference package reads.
-OPSET = 9
-IR_VERSION = 4
-MLAGENTS_MODEL_VERSION = 3
+MASK, MEMORY_IN, MEMORY_OUT = "action_masks", "recurrent_in", "recurrent_out"
+CONTINUOUS, DISCRETE, BEST = "continuous_actions", "discrete_actions", "deterministic_"
 
 
 def export_onnx(
     path: Path,
     learner: PPO,
     metadata: Mapping[str, str] | None = None,
-    sensor_sizes: Sequence[int] | None = None,
+    sensors: Sequence[Shape] | None = None,
 ) -> None:
     """Replace `path` atomically with the model of `onnx_bytes`."""
-    write_atomically(path, onnx_bytes(learner, metadata, sensor_sizes))
+    write_atomically(path, onnx_bytes(learner, metadata, sensors))
 
 
 def onnx_bytes(
-    learner: PPO,
-    metadata: Mapping[str, str] | None = None,
-    sensor_sizes: Sequence[int] | None = None,
+    learner: PPO, metadata: Mapping[str, str] | None = None, sensors: Sequence[Shape] | None = None
 ) -> bytes:
-    """The model, in float32. `sensor_sizes` splits the observations into obs_0, obs_1 and so on."""
-    sensor_sizes = sensor_sizes or [learner.observation_size]
-    if sum(sensor_sizes) != learner.observation_size:
-        raise ValueError(f"Sensors {sensor_sizes} must add up to {learner.observation_size}.")
-    sensors = {f"obs_{index}": ["batch", int(size)] for index, size in enumerate(sensor_sizes)}
+    """The model, in float32, once it has been seen to act as the torch policy does.
 
-    graph = _Graph()
-    inputs = _normalize(graph, learner.model.normalizer, graph.add("Concat", *sensors, axis=1))
-    means, deviations = _gaussian(graph, learner.model.networks.actor, inputs)
-    noise = graph.add("Mul", graph.add("RandomNormalLike", means), deviations)
-    actions = {
-        "continuous_actions": graph.add("Add", means, noise),
-        "deterministic_continuous_actions": means,
-    }
-    constants = {
-        "version_number": MLAGENTS_MODEL_VERSION,
-        "memory_size": 0,
-        "continuous_action_output_shape": learner.action_size,
-    }
-    outputs: dict[str, list] = {}
-    for name, value in constants.items():
-        outputs[graph.add("Identity", np.array([value], np.float32), output=name)] = [1]
-    for name, unclipped in actions.items():
-        clipped = graph.add("Clip", unclipped, min=-1.0, max=1.0, output=name)
-        outputs[clipped] = ["batch", learner.action_size]
-
-    model = graph.model(sensors, outputs)
-    helper.set_model_props(model, {**(metadata or {}), MODEL_FORMAT_KEY: MODEL_FORMAT})
-    return model.SerializeToString()
-
-
-def sampler_bytes(policy: Policy) -> bytes:
-    """`Policy.act` as a model, which for a few rows takes a fraction of torch's time.
-
-    From `observations` and standard normal `noise`, it gives each row's unclipped action followed
-    by its log-probability. The policy must be in float32.
+    `sensors` has the shapes of obs_0, obs_1 and so on. By default they are the vector and then
+    the images.
     """
-    graph = _Graph()
-    inputs = _normalize(graph, policy.normalizer, "observations")
-    means, deviations = _gaussian(graph, policy.actor, inputs)
-    actions = graph.add("Add", means, graph.add("Mul", "noise", deviations))
-    squares = graph.add("Mul", graph.add("Mul", "noise", "noise"), np.array([-0.5], np.float32))
-    scales = graph.add("Log", graph.add("Mul", deviations, np.sqrt([2 * np.pi], dtype=np.float32)))
-    log_probs = graph.add("ReduceSum", graph.add("Sub", squares, scales), axes=[1])
-    sampled = graph.add("Concat", actions, log_probs, axis=1)
-    size = policy.action_size
-    given = {"observations": ["batch", policy.observation_size], "noise": ["batch", size]}
-    return graph.model(given, {sampled: ["batch", size + 1]}).SerializeToString()
+    settings, spaces = learner.settings, learner.spaces
+    if sensors is None:
+        sensors = [(spaces.observation_size,)] * bool(spaces.observation_size) + [*spaces.images]
+    vector_size = sum(shape[0] for shape in sensors if len(shape) == 1)
+    images = tuple(shape for shape in sensors if len(shape) > 1)
+    if (vector_size, images) != (spaces.observation_size, spaces.images):
+        raise ValueError(f"The sensors {sensors} do not add up to {spaces}.")
+    if not all_finite(learner.policy.state_dict().values()):
+        raise DivergedError("a weight", settings)
 
-
-class _Graph:
-    """Nodes in the order of execution. A value is known by its name."""
-
-    def __init__(self) -> None:
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[onnx.TensorProto] = []
-
-    def add(
-        self, operator: str, *inputs: str | Tensor | np.ndarray, output: str = "", **attributes: Any
-    ) -> str:
-        """Append a node and return its output. Inputs that are arrays become constants."""
-        output = output or f"{operator}_{len(self.nodes)}"
-        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        self.nodes.append(helper.make_node(operator, names, [output], **attributes))
-        return output
-
-    def model(self, inputs: Mapping[str, list], outputs: Mapping[str, list]) -> onnx.ModelProto:
-        """Both map names to shapes."""
-        return helper.make_model(
-            helper.make_graph(
-                self.nodes, "policy", _declare(inputs), _declare(outputs), self.constants
-            ),
-            producer_name="airhockey",
-            ir_version=IR_VERSION,
-            opset_imports=[helper.make_opsetid("", OPSET)],
+    parts = [str(code) for n, code in settings.code().items() if n in ("network", "policy_head")]
+    subject = f"The policy with {' and '.join(parts)}" if parts else "The policy"
+    with torch.device("cpu") as cpu, seeded(np.random.default_rng(0), cpu):
+        model = _UnityModel(learner.policy.frozen_copy(0).cpu().compute_in(torch.float32), sensors)
+        inputs, outputs = model.trial_inputs(), model.outputs()
+        content = traced_model(model, inputs, outputs, model.constants(), metadata or {}, subject)
+        arrays = {name: tensor.numpy() for name, tensor in inputs.items()}
+        compare(
+            content,
+            arrays,
+            [name for name in outputs if name not in (CONTINUOUS, DISCRETE)],
+            lambda rows, results: model.gap({n: x[rows] for n, x in arrays.items()}, results),
+            subject,
         )
-
-    def _constant(self, value: Tensor | np.ndarray) -> str:
-        array = value.numpy(force=True) if isinstance(value, Tensor) else value
-        self.constants.append(numpy_helper.from_array(array, f"constant_{len(self.constants)}"))
-        return self.constants[-1].name
+    return content
 
 
-def _declare(shapes: Mapping[str, list]) -> list[onnx.ValueInfoProto]:
-    return [
-        helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, shape)
-        for name, shape in shapes.items()
-    ]
+class _UnityModel(nn.Module):
+    def __init__(self, policy: Policy, sensors: Sequence[Shape]) -> None:
+        super().__init__()
+        self.policy, self.spaces = policy, policy.spaces
+        self.memory_size = policy.settings.memory_size
+        self.sensors = {f"obs_{index}": shape for index, shape in enumerate(sensors)}
+        self.vectors = [name for name, shape in self.sensors.items() if len(shape) == 1]
+        self.images = [name for name in self.sensors if name not in self.vectors]
+        self.input_names = [*self.sensors, *[MASK] * bool(self.spaces.branches)]
+        self.input_names += [MEMORY_IN] * bool(self.memory_size)
+        self.eval()
 
+    def forward(self, *tensors: Tensor) -> tuple[Tensor, ...]:
+        policy, size = self.policy, self.spaces.action_size
+        given = dict(zip(self.input_names, tensors, strict=True))
+        inputs = [given[name] for name in self.images]
+        if self.vectors:
+            inputs.insert(0, policy.normalizer(torch.cat([given[n] for n in self.vectors], 1)))
+        memory = Memory(given[MEMORY_IN].flatten(1)) if self.memory_size else None
+        features, states = policy.actor(inputs, memory)
 
-def _normalize(graph: _Graph, normalizer: Normalizer, values: str) -> str:
-    if normalizer.columns:
-        values = graph.add("Gather", values, np.array(normalizer.columns, np.int64), axis=1)
-    if normalizer.moments is not None:
-        values = graph.add("Sub", values, normalizer.moments.mean)
-        values = graph.add("Div", values, normalizer.moments.deviation)
-        values = graph.add("Clip", values, min=-INPUT_LIMIT, max=INPUT_LIMIT)
-    return values
+        results = []
+        if size:
+            values = policy.continuous_distribution(features)
+            results += [values.sample().clamp(-1.0, 1.0), values.mode.clamp(-1.0, 1.0)]
+        if policy.choice_head is not None:
+            choices = policy.choice_head(features, given[MASK])
+            results += [choices.sample(), choices.mode]
+        if self.memory_size:
+            results.append(states.unsqueeze(1))
+        return tuple(results)
 
+    def outputs(self) -> dict[str, list[int]]:
+        """The shapes of what `forward` returns, without the batch."""
+        sizes = {CONTINUOUS: self.spaces.action_size, DISCRETE: len(self.spaces.branches)}
+        shapes = {
+            kind + name: [size] for name, size in sizes.items() if size for kind in ("", BEST)
+        }
+        return shapes | ({MEMORY_OUT: [1, self.memory_size]} if self.memory_size else {})
 
-def _gaussian(graph: _Graph, actor: Actor, hidden: str) -> tuple[str, str]:
-    """The means and the deviations."""
-    head = actor.perceptron.head
-    for layer in actor.perceptron.hidden_layers:
-        hidden = graph.add("Gemm", hidden, layer.weight, layer.bias, transB=1)
-        hidden = _activate(graph, actor.perceptron.activation, hidden)
+    def constants(self) -> dict[str, list]:
+        constants: dict[str, list] = {"memory_size": [self.memory_size]}
+        if self.spaces.action_size:
+            constants["continuous_action_output_shape"] = [self.spaces.action_size]
+        if self.spaces.branches:
+            constants["discrete_action_output_shape"] = [self.spaces.branches]
+        return constants
 
-    def outputs(first: int) -> str:
-        rows = slice(first, first + actor.action_size)
-        return graph.add("Gemm", hidden, head.weight[rows], head.bias[rows], transB=1)
+    def trial_inputs(self) -> dict[str, Tensor]:
+        """Like those that training has seen, from the commonest to the rarest."""
+        normalizer = self.policy.normalizer
+        spread = torch.linspace(0.1, 3, TRIAL_ROWS)[:, None]
+        vector = torch.randn(TRIAL_ROWS, self.spaces.observation_size) * spread
+        if normalizer.moments is not None:
+            read = slice(None) if normalizer.columns is None else normalizer.columns
+            vector[:, read] = normalizer.moments.restore(vector[:, read])
+        widths = [self.sensors[name][0] for name in self.vectors]
+        inputs = dict(zip(self.vectors, vector.split(widths, 1) if widths else (), strict=True))
+        inputs |= {name: torch.rand(TRIAL_ROWS, *self.sensors[name]) for name in self.images}
+        allowed = [torch.rand(TRIAL_ROWS, size) for size in self.spaces.branches]
+        if allowed:
+            inputs[MASK] = torch.cat([x >= x.mean(1, keepdim=True) for x in allowed], 1).float()
+        inputs[MEMORY_IN] = torch.rand(TRIAL_ROWS, 1, self.memory_size) - 0.5
+        return {name: inputs[name].contiguous() for name in self.input_names}
 
-    if not actor.tanh_softplus:
-        return outputs(0), graph.add("Exp", actor.deviation_offset)
-    raw = graph.add("Add", outputs(actor.action_size), actor.deviation_offset)
-    floor = np.array([DEVIATION_FLOOR], np.float32)
-    return graph.add("Tanh", outputs(0)), graph.add("Add", graph.add("Softplus", raw), floor)
+    def gap(self, inputs: Arrays, results: Arrays) -> float:
+        """Between the model's results and the policy's, called as training calls it."""
+        policy, size = self.policy, self.spaces.action_size
+        columns = [inputs[name] for name in (*self.vectors, *self.images, MASK) if name in inputs]
+        rows = np.concatenate([column.reshape(len(column), -1) for column in columns], 1)
+        memory = np.zeros((len(rows), policy.memory_size), np.float32)
+        if self.memory_size:
+            memory[:, : self.memory_size] = inputs[MEMORY_IN][:, 0]
+        distribution = policy(torch.from_numpy(rows), Memory(torch.tensor(memory)))
+        actions, log_probs = policy.act(rows, deterministic=True, memory=memory)
+        if not np.isfinite(actions).all():
+            raise DivergedError("an action", policy.settings)
 
-
-def _activate(graph: _Graph, activation: str, hidden: str) -> str:
-    if activation == "swish":
-        return graph.add("Mul", hidden, graph.add("Sigmoid", hidden))
-    if activation == "leaky_relu":
-        return graph.add("LeakyRelu", hidden, alpha=LEAKY_SLOPE)
-    return graph.add({"relu": "Relu", "tanh": "Tanh"}[activation], hidden)
+        pairs = []
+        if size:
+            pairs.append((results[BEST + CONTINUOUS], actions[:, :size].clip(-1, 1)))
+        if self.spaces.branches:
+            # Rounding may break a tie either way, so choices are compared by their chances.
+            actions[:, size:] = results[BEST + DISCRETE]
+            pairs.append((distribution.log_prob(torch.from_numpy(actions)).numpy(), log_probs))
+        if self.memory_size:
+            pairs.append((results[MEMORY_OUT][:, 0], memory[:, : self.memory_size]))
+        return float(np.max([largest_difference(*pair) for pair in pairs]))

@@ -1,64 +1,66 @@
-"""PPO's loss on one mini-batch, and its gradient.
+"""The loss that is descended: PPO's or the user's own, plus any extra losses."""
 
-loss = mean(-min(ratio * advantage, clip(ratio) * advantage)
-            + VALUE_WEIGHT * (value - return)^2
-            - beta * entropy)
+import torch
+from torch import Tensor
 
-These arrays are narrow, so the cost of a call outweighs the arithmetic, and NumPy's is a fraction
-of torch's.
-"""
-
-import math
-
-import numpy as np
-
-from airhockey.learn.backprop import Prediction
-from airhockey.learn.networks import log_density
-
-VALUE_WEIGHT = 0.5
-MAX_LOG_RATIO = 20.0
-
-# A step's record is a column: its action, and then these three rows.
-LOG_PROB, ADVANTAGE, RETURN = -3, -2, -1
+from airhockey.errors import UserError
+from airhockey.learn.batch import Batch
+from airhockey.learn.checks import DivergedError, describe
+from airhockey.learn.loss import ppo_loss
+from airhockey.learn.policy import Policy
+from airhockey.learn.settings import PPOSettings
 
 
 class Objective:
-    """Scores a prediction against the records [entry, row] of the same steps."""
+    """Serves one update. Call it on each mini-batch, and then `check`.
 
-    def __init__(
-        self, prediction: Prediction, records: np.ndarray, epsilon: float, beta: float
-    ) -> None:
-        self._beta = beta
-        self._deviations = prediction.deviations
-        self._noise = (records[:LOG_PROB] - prediction.means) / prediction.deviations
-        self._log_ratios = log_density(self._noise, prediction.deviations) - records[LOG_PROB]
-        self._ratios = np.exp(np.minimum(self._log_ratios, MAX_LOG_RATIO))
-        self._clipped = np.minimum(np.maximum(self._ratios, 1 - epsilon), 1 + epsilon)
-        self._gains = self._ratios * records[ADVANTAGE]
-        self._clipped_gains = self._clipped * records[ADVANTAGE]
-        self._value_errors = prediction.values - records[RETURN]
+    Attributes:
+        figures: what the last mini-batch gave to log.
+    """
 
-    def gradient(self) -> Prediction:
-        """Of the loss, by each entry of the prediction."""
-        share = 1 / len(self._gains)
-        # A gain is its own derivative by the log-probability, and a clipped gain is constant.
-        by_log_probs = self._gains * (self._gains <= self._clipped_gains) * -share
-        by_log_deviations = by_log_probs * (self._noise**2 - 1) - self._beta * share
-        if self._deviations.shape != by_log_deviations.shape:
-            by_log_deviations = by_log_deviations.sum(1, keepdims=True)
-        return Prediction(
-            means=by_log_probs * self._noise / self._deviations,
-            deviations=by_log_deviations / self._deviations,
-            values=self._value_errors * (2 * VALUE_WEIGHT * share),
+    def __init__(self, settings: PPOSettings, epsilon: float, beta: float) -> None:
+        self._settings, self._epsilon, self._beta = settings, epsilon, beta
+        self._history: list[Tensor] = []
+        self._names = [f"the loss {settings.loss}" if settings.loss else "the loss"]
+        self._names += [
+            f"the extra loss {name} ({extra.function})"
+            for name, extra in settings.extra_losses.items()
+        ]
+        self.figures: dict[str, Tensor] = {}
+
+    def __call__(self, batch: Batch, policy: Policy) -> Tensor:
+        result = (self._settings.loss or ppo_loss)(batch, policy, self._epsilon, self._beta)
+        total, figures = result if isinstance(result, tuple) else (result, {})
+        total = _one_number(total, batch, self._names[0])
+        self.figures = {n: torch.as_tensor(x, device=total.device) for n, x in figures.items()}
+        self._history.append(total.detach())
+        extras = self._settings.extra_losses.items()
+        for title, (name, extra) in zip(self._names[1:], extras, strict=True):
+            term = _one_number(extra.function(batch, policy), batch, title)
+            self.figures[f"Losses/{name}"] = term
+            self._history.append(term.detach())
+            total = total + extra.weight * term
+        return total
+
+    def check(self) -> None:
+        """Name the first term that was not finite. Looking sooner would keep a GPU waiting."""
+        finite = torch.stack(self._history).isfinite().tolist()
+        if not all(finite):
+            term = finite.index(False) % len(self._names)
+            if term:
+                raise DivergedError(self._names[term])
+            raise DivergedError(self._names[0], self._settings)
+
+
+def _one_number(loss: object, batch: Batch, name: str) -> Tensor:
+    if not (isinstance(loss, Tensor) and loss.shape in ((), (1,), batch.log_probs.shape)):
+        raise UserError(
+            f"{name} should return a tensor with one number, or with one for each of the "
+            f"{len(batch.log_probs)} rows, not {describe(loss)}."
         )
-
-    def statistics(self) -> dict[str, float]:
-        """Under their TensorBoard names. Entropy is per action, as ML-Agents reports it."""
-        figures = {
-            "Losses/Policy Loss": -np.minimum(self._gains, self._clipped_gains),
-            "Losses/Value Loss": self._value_errors**2,
-            "Policy/Entropy": np.log(self._deviations * math.sqrt(math.tau * math.e)),
-            "Policy/Approximate KL": self._ratios - 1 - self._log_ratios,
-            "Policy/Clip Fraction": self._ratios != self._clipped,
-        }
-        return {name: float(rows.mean()) for name, rows in figures.items()}
+    if not loss.requires_grad:
+        raise UserError(
+            f"{name} does not depend on the policy's weights, so nothing would be learned from it. "
+            "Compute it from policy(...), with no sample(), detach() or NumPy on the way."
+        )
+    return loss.mean() if loss.dim() else loss

@@ -1,48 +1,32 @@
-"""Proximal policy optimisation for continuous actions. It never steps an environment."""
+"""Proximal policy optimisation. It never steps an environment."""
 
-import math
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
-from airhockey.errors import UserError
-from airhockey.learn.backprop import Backprop
+from airhockey.learn.advantages import estimate_advantages
+from airhockey.learn.batch import Buffer, mini_batches
+from airhockey.learn.checks import DivergedError, all_finite, check_head
 from airhockey.learn.experience import Experience
-from airhockey.learn.networks import ActorCritic
-from airhockey.learn.normalizer import Moments, Normalizer
-from airhockey.learn.objective import ADVANTAGE, RETURN, Objective
-from airhockey.learn.optimizer import Optimizer, working_dtype
+from airhockey.learn.hardware import keep_freed_memory, one_thread, seeded, working_dtype
+from airhockey.learn.heads import LinearHead
+from airhockey.learn.memory import Memory
+from airhockey.learn.objective import Objective
+from airhockey.learn.optimizer import Optimizer
 from airhockey.learn.policy import Policy
 from airhockey.learn.settings import PPOSettings
+from airhockey.learn.spaces import Shape, Spaces
 
-# The critic's scale follows the returns of about this many buffers.
-RETURN_MEMORY = 10
-# Rows in one pass of the critic: few enough to stay in the processor's cache.
-CHUNK = 2048
+__all__ = ["PPO", "DivergedError"]
 
-
-class DivergedError(UserError):
-    """Training met a number that is not finite. The learner keeps its last good weights."""
-
-
-class Samples(NamedTuple):
-    """Steps ready for gradient descent."""
-
-    inputs: Tensor  # [step, input]
-    records: np.ndarray  # [step, entry], so that picking a step touches one line of the cache
-
-
-class Model(nn.Module):
-    """All that is learned, in float32. Only the networks move to a device."""
-
-    def __init__(self, settings: PPOSettings, observation_size: int, action_size: int) -> None:
-        super().__init__()
-        self.normalizer = Normalizer(settings, observation_size)
-        self.networks = ActorCritic(settings, self.normalizer.size, action_size)
-        self.returns = Moments(1, memory=RETURN_MEMORY * settings.buffer_size)
+# Multiplications in a matrix product that one core finishes before a second is of use.
+SMALL_PRODUCT = 2048 * 64 * 64
+# Rows in one pass of the critic, where mini-batches are smaller than pays.
+MIN_CHUNK = 256
 
 
 class PPO:
@@ -55,135 +39,175 @@ class PPO:
         action_size: int,
         seed: int = 0,
         device: str | torch.device = "cpu",
+        *,
+        images: Sequence[Shape] = (),
+        branches: Sequence[int] = (),
     ) -> None:
+        """The sizes are those of `Spaces`."""
         self.settings = settings
-        self.observation_size = observation_size
-        self.action_size = action_size
-        self.device = torch.device(device)
-        self.dtype = working_dtype(settings.precision, self.device)
-        # Built on the CPU whatever torch's default device is, so that a seed means one thing.
-        with torch.device("cpu"), torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(seed)
-            self.model = Model(settings, observation_size, action_size)
-        self.optimizer = Optimizer(self.model.networks.to(self.device), self.dtype, settings)
-        self._backprop = Backprop(self.optimizer.working, settings.batch_size)
-        self.policy = Policy(
-            self.model.normalizer, self.optimizer.working.actor, observation_size, seed
+        self.spaces = Spaces(
+            int(observation_size),
+            int(action_size),
+            tuple(tuple(map(int, shape)) for shape in images),
+            tuple(map(int, branches)),
         )
-        self._buffer: Samples | None = None
+        # Built on the CPU whatever torch's default device is, so that a seed means one thing.
+        with torch.device("cpu") as cpu, seeded(np.random.default_rng([seed, 1]), cpu):
+            policy = Policy(settings, self.spaces, seed)
+            check_head(policy, settings)
+        self.device = policy.to(device).device
+        self.dtype = working_dtype(settings.precision, self.device)
+        self.policy = policy.compute_in(self.dtype)
+        self.optimizer = Optimizer(policy, settings, self.dtype)
+        self._untrained = True
+        self._buffer: Buffer | None = None
+        keep_freed_memory()
 
     def update(self, experience: Experience, progress: float) -> dict[str, float]:
         """Learn from new experience, when `progress` (0 to 1) of training is done.
 
-        Returns statistics under their TensorBoard names.
+        Returns statistics under their TensorBoard names. After any error, the weights are those
+        that it began with.
         """
-        last_good = {name: tensor.clone() for name, tensor in self.model.state_dict().items()}
+        weights = list(self.policy.state_dict().values())
+        last_good = [tensor.clone() for tensor in weights]
         try:
-            with np.errstate(all="ignore"):  # Divergence is reported once, by name.
-                fresh, value_statistics = self._prepare(experience)
-                return value_statistics | self._optimize(self._remember(fresh), progress)
-        except FloatingPointError as error:
-            self.load_weights(last_good)
-            raise DivergedError(
-                f"Training diverged: {error}. The last good weights are kept. Try a lower "
-                "learning_rate, and check that rewards and observations are of ordinary size."
-            ) from error
+            with self.threads(), seeded(self.policy.random, self.device):
+                statistics = self._update(experience, progress)
+            if not all_finite(weights):
+                raise DivergedError("a weight or a running statistic", self.settings)
+        except BaseException:
+            for tensor, good in zip(weights, last_good, strict=True):
+                tensor.copy_(good)
+            self.optimizer.load_state({"boost_left": self.optimizer.boost_left, "moments": {}})
+            self._buffer = None
+            raise
+        finally:
+            self.policy.eval()
+        return statistics
 
     def values(self, observations: np.ndarray) -> np.ndarray:
-        """The critic's estimate of the discounted return from each row."""
-        return self._values(self._inputs(observations))
+        """The critic's estimate of the discounted return from each row, with an empty memory."""
+        rows = self._tensor(np.asarray(observations, np.float32))
+        memories = rows.new_zeros(len(rows), self.policy.memory_size)
+        return self._values(rows, memories).numpy(force=True)
 
     def load_weights(self, weights: dict[str, Tensor]) -> None:
-        """Take another `model.state_dict()`, and forget the steps that the old weights played."""
-        self.model.load_state_dict(weights)
-        self.optimizer.refresh_working_copy()
+        """Take another `policy.get_weights()`, and forget the steps that the old weights played."""
+        self.policy.load_weights(weights)
+        self._untrained = int(self.policy.returns.count) == 0
         self._buffer = None
 
-    def _prepare(self, experience: Experience) -> tuple[Samples, dict[str, float]]:
-        """Value and score every new step, and bring the running statistics up to date."""
+    def threads(self) -> AbstractContextManager[None]:
+        """One thread if the networks are small, and otherwise as many as torch is set to use."""
+        largest = max(weight.numel() for weight in self.policy.parameters())
+        small = self.settings.batch_size * largest <= SMALL_PRODUCT and not self.spaces.images
+        return one_thread() if small else nullcontext()
+
+    def _update(self, experience: Experience, progress: float) -> dict[str, float]:
+        policy, settings = self.policy, self.settings
+        if policy.memory_size:
+            experience = experience.in_one_column()
+        observations = self._tensor(experience.observations).flatten(0, 1)
+        vectors = observations[:, : self.spaces.observation_size]
+
         # Steps are learned from as the policy saw them. Under newer statistics, it would seem to
         # have moved before the update began, and learning would take up to twice the steps.
         # The exception is an untrained policy, which does much the same whatever it sees.
-        normalizer = self.model.normalizer
-        if untrained := int(self.model.returns.count) == 0:
-            normalizer.observe(experience.observations)
-        inputs = self._inputs(experience.observations)
-        values = self._values(inputs).reshape(experience.rewards.shape)
-        final_values = self.values(experience.final_observations)
-        if not untrained:
-            normalizer.observe(experience.observations)
-        advantages = experience.advantages(
-            values, final_values, self.settings.gamma, self.settings.lambd
-        )
-        returns = advantages + values
-        actions = experience.actions.reshape(-1, self.action_size).T
-        scores = [array.ravel() for array in (experience.log_probs, advantages, returns)]
-        fresh = Samples(inputs, np.stack([*actions, *scores], axis=1).astype(np.float32))
-        self.model.returns.observe(fresh.records[:, [RETURN]])
-        if not all(statistic.isfinite().all() for statistic in self.model.buffers()):
-            raise FloatingPointError("an observation or a return is not finite")
-        return fresh, {
-            "Policy/Extrinsic Value Estimate": float(values.mean()),
-            "Policy/Explained Variance": float(1 - advantages.var() / (returns.var() + 1e-12)),
-        }
+        if self._untrained:
+            policy.normalizer.observe(vectors)
+        fresh, figures = self._score(experience, observations)
+        policy.returns.observe(fresh.returns[:, None])
+        buffer = self._standardized(self._with_older_steps(fresh))
 
-    def _remember(self, fresh: Samples) -> Samples:
-        """The new steps, after as many older ones as a rolling buffer has room for."""
-        if self.settings.steps_per_update == self.settings.buffer_size:
-            return fresh
-        room = self.settings.buffer_size - len(fresh.inputs)
-        if self._buffer is not None and room > 0:
-            fresh = Samples(
-                torch.cat([self._buffer.inputs[-room:], fresh.inputs]),
-                np.concatenate([self._buffer.records[-room:], fresh.records]),
-            )
-        self._buffer = fresh
-        return fresh
-
-    def _optimize(self, samples: Samples, progress: float) -> dict[str, float]:
-        settings = self.settings
         learning_rate = settings.scheduled("learning_rate", progress)
         epsilon = settings.scheduled("epsilon", progress)
         beta = settings.scheduled("beta", progress)
-        records = samples.records.copy()
-        advantages = records[:, ADVANTAGE]
-        advantages[:] = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
-        records[:, [RETURN]] = self.model.returns.standardize(records[:, [RETURN]])
+        objective = Objective(settings, epsilon, beta)
+        policy.train()
+        for batch in mini_batches(buffer, settings, policy.random):
+            self.optimizer.step(objective(batch, policy), learning_rate)
+        objective.check()
 
-        for rows in self._mini_batches(len(samples.inputs)):
-            inputs = samples.inputs.index_select(0, torch.as_tensor(rows, device=self.device))
-            prediction = self._backprop.forward(inputs)
-            objective = Objective(prediction, records.take(rows, axis=0).T.copy(), epsilon, beta)
-            self._backprop.backward(prediction, objective.gradient())
-            self.optimizer.step(learning_rate)
-        if settings.policy_head == "linear":
-            self._bound_deviation(progress)
+        if not self._untrained:
+            policy.normalizer.observe(vectors)
+        self._untrained = False
+        if isinstance(head := policy.continuous_head, LinearHead):
+            # Above 1, noise is mostly clipped away, so the entropy bonus would raise it for ever.
+            most = max(1.0, settings.initial_deviation)
+            head.bound_deviation(settings.min_deviation * (1 - progress), most)
 
-        # Of the last mini-batch, where the policy has moved furthest.
-        return objective.statistics() | {
+        # The losses are of the last mini-batch, where the policy has moved furthest.
+        figures |= objective.figures
+        means = torch.stack([figure.detach().float().mean() for figure in figures.values()])
+        return dict(zip(figures, means.tolist(), strict=True)) | {
             "Policy/Learning Rate": learning_rate,
             "Policy/Epsilon": epsilon,
             "Policy/Beta": beta,
         }
 
-    def _bound_deviation(self, progress: float) -> None:
-        """Above 1, noise is mostly clipped away, so the entropy bonus would raise it for ever."""
-        least = self.settings.min_deviation * (1 - progress)
-        most = max(1.0, self.settings.initial_deviation)
-        offset = self.model.networks.actor.deviation_offset.data
-        offset.clamp_(math.log(least) if least > 0 else None, math.log(most))
-        self.optimizer.refresh_working_copy()
+    @torch.no_grad()
+    def _score(
+        self, experience: Experience, observations: Tensor
+    ) -> tuple[Buffer, dict[str, Tensor]]:
+        """Value every new step, and estimate its advantage."""
+        rewards, terminated = self._tensor(experience.rewards), self._tensor(experience.terminated)
+        memories = self._tensor(experience.memories).flatten(0, 1)
+        finals = self._tensor(experience.final_observations)
+        values = self._values(observations, memories).reshape(rewards.shape)
 
-    def _mini_batches(self, size: int) -> Iterator[np.ndarray]:
-        """Row numbers for every epoch. Rows that do not fill a mini-batch sit that epoch out."""
-        batch_size = min(self.settings.batch_size, size)
-        count = min(size // batch_size, self.settings.batches_per_epoch or size)
-        for _ in range(self.settings.num_epoch):
-            yield from self.policy.random.choice(size, (count, batch_size), replace=False)
+        # Only termination ends a return. Any other end is valued by what was last seen.
+        last = self._tensor(np.flatnonzero(experience.ends))
+        final_memories = memories[last]
+        if self.policy.memory_size:
+            final_memories = self.policy.remember(observations[last], final_memories)
+        next_values = values.roll(-1, 0).put_(last, self._values(finals, final_memories))
+        next_values.masked_fill_(terminated, 0.0)
 
-    def _inputs(self, observations: np.ndarray) -> Tensor:
-        return self.model.normalizer.inputs(observations, like=self.policy.actor.deviation_offset)
+        ends = self._tensor(experience.ends)
+        gamma, lambd = self.settings.gamma, self.settings.lambd
+        advantages = estimate_advantages(rewards, values, next_values, ends, gamma, lambd)
+        returns = advantages + values
+        buffer = Buffer(
+            observations=observations,
+            actions=self._tensor(experience.actions).flatten(0, 1),
+            log_probs=self._tensor(experience.log_probs).flatten(),
+            advantages=advantages.flatten(),
+            returns=returns.flatten(),
+            terminated=terminated.flatten(),
+            memories=memories,
+            final_observations=finals,
+            following=experience.following(),
+        )
+        unexplained = advantages.var(correction=0) / (returns.var(correction=0) + 1e-12)
+        return buffer, {
+            "Policy/Extrinsic Value Estimate": values,
+            "Policy/Explained Variance": 1 - unexplained,
+        }
 
-    def _values(self, inputs: Tensor) -> np.ndarray:
-        values = torch.cat([self.optimizer.working.values(part) for part in inputs.split(CHUNK)])
-        return self.model.returns.restore(values.cpu().numpy())
+    def _with_older_steps(self, fresh: Buffer) -> Buffer:
+        """The new steps, after as many older ones as a rolling buffer has room for."""
+        if self.settings.steps_per_update == self.settings.buffer_size:
+            return fresh
+        room = self.settings.buffer_size - len(fresh)
+        self._buffer = fresh.after(self._buffer, room) if self._buffer and room > 0 else fresh
+        return self._buffer
+
+    def _standardized(self, buffer: Buffer) -> Buffer:
+        advantages = buffer.advantages - buffer.advantages.mean()
+        return replace(
+            buffer,
+            advantages=advantages / (advantages.square().mean().sqrt() + 1e-8),
+            returns=self.policy.returns.standardize(buffer.returns),
+        )
+
+    @torch.no_grad()
+    def _values(self, observations: Tensor, memories: Tensor) -> Tensor:
+        """In pieces like mini-batches, so that valuing takes no more memory than learning."""
+        size = max(self.settings.batch_size, MIN_CHUNK)
+        pieces = zip(observations.split(size), memories.split(size), strict=True)
+        values = [self.policy.value(rows, Memory(states)) for rows, states in pieces]
+        return self.policy.returns.restore(torch.cat(values))
+
+    def _tensor(self, array: np.ndarray) -> Tensor:
+        return torch.from_numpy(array).to(self.device)

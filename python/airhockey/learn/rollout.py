@@ -4,6 +4,8 @@ from typing import Protocol
 
 import numpy as np
 
+from airhockey.errors import UserError
+from airhockey.learn.checks import DivergedError
 from airhockey.learn.experience import Experience
 from airhockey.learn.policy import Policy
 
@@ -22,38 +24,59 @@ class BatchedEnv(Protocol):
     final_observations: np.ndarray
 
     def step(self, actions: np.ndarray) -> None:
-        """Advance every table. Actions lie in [-1, 1]."""
+        """Advance every table. Continuous actions lie in [-1, 1], and any choices follow them."""
 
 
-def collect(env: BatchedEnv, policy: Policy, steps: int) -> Experience:
-    """Play `steps` steps on every table."""
-    shape = (steps, len(env.observations))
-    observations = np.empty((*shape, policy.observation_size), np.float32)
-    actions = np.empty((*shape, policy.action_size), np.float32)
+def collect(
+    env: BatchedEnv, policy: Policy, steps: int, memory: np.ndarray | None = None
+) -> Experience:
+    """Play `steps` steps on every table.
+
+    A policy with an LSTM needs `memory` [table, policy.memory_size]: zeros at first, and then the
+    same array in every call.
+    """
+    tables, width = env.observations.shape
+    shape, spaces = (steps, tables), policy.spaces
+    observations = np.empty((*shape, width), np.float32)
+    actions = np.empty((*shape, spaces.action_size + len(spaces.branches)), np.float32)
+    memories = np.empty((*shape, policy.memory_size), np.float32)
     log_probs, rewards = np.empty((2, *shape), np.float32)
     terminated, truncated = np.empty((2, *shape), bool)
     final_observations = []
+    if memory is None:
+        if policy.memory_size:
+            raise UserError("This policy has an LSTM, so collect needs the tables' memory.")
+        memory = np.empty((tables, 0), np.float32)
 
     for time in range(steps):
         observations[time] = env.observations
-        actions[time], log_probs[time] = policy.act(observations[time])
-        env.step(np.minimum(np.maximum(actions[time], -1), 1))
+        memories[time] = memory
+        actions[time], log_probs[time] = act(policy, observations[time], memory)
+        env.step(spaces.clipped(actions[time]))
         rewards[time] = env.rewards
         terminated[time] = env.terminated
-        truncated[time] = env.truncated & ~env.terminated
+        truncated[time] = env.truncated & ~terminated[time]
+        ended = terminated[time] | truncated[time]
+        if memory.size:
+            memory[ended] = 0
         if time < steps - 1:
-            final_observations.append(env.final_observations[truncated[time]])
+            final_observations.append(env.final_observations[ended])
 
     # The end of the recording truncates every episode that is still running.
-    latest = np.where(truncated[-1, :, None], env.final_observations, env.observations)
+    final_observations.append(np.where(ended[:, None], env.final_observations, env.observations))
     truncated[-1] = ~terminated[-1]
-    final_observations.append(latest[truncated[-1]])
+    finals = np.concatenate(final_observations, dtype=np.float32)
     return Experience(
-        observations,
-        actions,
-        log_probs,
-        rewards,
-        terminated,
-        truncated,
-        np.concatenate(final_observations, dtype=np.float32),
+        observations, actions, log_probs, rewards, terminated, truncated, finals, memories
     )
+
+
+def act(
+    policy: Policy, observations: np.ndarray, memory: np.ndarray, deterministic: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
+    """`Policy.act`, but nothing that is not finite reaches the environment."""
+    actions, log_probs = policy.act(observations, deterministic, memory)
+    if not np.isfinite(log_probs.sum()):
+        seen = np.isfinite(observations).all()
+        raise DivergedError("an action" if seen else "an observation", policy.settings)
+    return actions, log_probs

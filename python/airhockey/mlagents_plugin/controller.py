@@ -1,8 +1,5 @@
 """ML-Agents' training loop, which here also knows whether the run has started."""
 
-import os
-import shlex
-import subprocess
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +10,7 @@ from mlagents.trainers.trainer_controller import TrainerController
 from mlagents_envs.base_env import ActionSpec
 
 from airhockey.config.behavior import TRAINER_TYPE
+from airhockey.launching.advice import watch_advice
 from airhockey.mlagents_plugin.preflight import refuse_training_on_trials
 from airhockey.spec import ACTION_SIZE, BEHAVIOR_NAME, OBSERVATION_SIZE
 
@@ -36,9 +34,7 @@ class Controller(TrainerController):
         self._started = True
         behavior = self._options.behaviors.get(BEHAVIOR_NAME)
         if hockey and self.train_model and behavior.trainer_type == TRAINER_TYPE:
-            command = ["airhockey", "play", "--watch", self.output_path, "com"]
-            join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-            print(f"Watch it learn: {join(command)}", flush=True)
+            print(watch_advice(self.output_path), flush=True)
 
     def _save_models(self) -> None:
         if self._started:

@@ -1,27 +1,28 @@
 """The learner's policy as ML-Agents calls it, and the trajectories that come back.
 
 ML-Agents spends most of a run on Python work for each agent and step. Both halves are here because
-they agree on what a step carries, which is as little as it allows.
+they agree on what a step carries, which is as little as it allows: one row, with the action, its
+log-probability, the mask and the memory from before it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 from mlagents.trainers.action_info import ActionInfo
+from mlagents.trainers.behavior_id_utils import get_global_agent_id
 from mlagents.trainers.policy import Policy
-from mlagents.trainers.settings import ConditioningType, NetworkSettings
+from mlagents.trainers.settings import NetworkSettings
 from mlagents.trainers.trajectory import Trajectory
-from mlagents_envs.base_env import BehaviorSpec, DecisionSteps, ObservationType
-from onnxruntime import InferenceSession, SessionOptions
+from mlagents_envs.base_env import BehaviorSpec, DecisionSteps
 from torch import Tensor
 
-from airhockey.config.behavior import TRAINER_TYPE
-from airhockey.errors import UserError
 from airhockey.learn import policy as learned
 from airhockey.learn.experience import Experience
-from airhockey.learn.export import sampler_bytes
-from airhockey.learn.ppo import DivergedError
+from airhockey.learn.rollout import act
+from airhockey.learn.spaces import Spaces
 
 _NO_PREVIOUS_ACTION = np.zeros((1, 0), np.int32)
 
@@ -57,49 +58,53 @@ class ActingPolicy(Policy):
         failures: list[Exception],
     ) -> None:
         super().__init__(seed, spec, network)
-        self._policy = policy.frozen_copy(seed).cpu().float()
-        self._sampler = self._open_sampler()
+        # For the few rows of a step, bfloat16 costs more to start than it saves.
+        self._policy = policy.frozen_copy(seed).cpu().compute_in(torch.float32)
+        self._in_use = Lock()  # A trainer's thread may load weights during play.
         self._failures = failures
+        # ML-Agents clears each agent's memory as its episode ends. It need not also record it.
+        self.m_size, self.use_recurrent = policy.memory_size, False
 
     def get_action(self, decision_requests: DecisionSteps, worker_id: int = 0) -> ActionInfo:
         if self._failures:
             raise self._failures[0]
         if not len(decision_requests):
             return ActionInfo.empty()
-        shape = (len(decision_requests), self._policy.action_size)
-        noise = self._policy.random.standard_normal(shape, np.float32)
-        inputs = {
-            "observations": np.concatenate(decision_requests.obs, axis=1),
-            "noise": 0 * noise if self.network_settings.deterministic else noise,
-        }
-        (sampled,) = self._sampler.run(None, inputs)
-        if not np.isfinite(sampled).all():
-            problem = "Training diverged: an action is not finite. Try a lower learning_rate."
-            self._failures.append(DivergedError(problem))
-            raise self._failures[0]
-        actions = sampled[:, :-1].clip(-1.0, 1.0)
+        spaces, agents = self._policy.spaces, decision_requests.agent_id.tolist()
+        allowed = np.ones((len(agents), sum(spaces.branches)), np.float32)
+        if decision_requests.action_mask:
+            allowed -= np.concatenate(decision_requests.action_mask, axis=1)
+        keys = [get_global_agent_id(worker_id, agent) for agent in agents] if self.m_size else []
+        before = self.retrieve_memories(keys).reshape(len(agents), self.m_size)
+        rows, memory = _rows(decision_requests.obs, allowed), before.copy()
+        try:
+            with self._in_use:
+                deterministic = self.network_settings.deterministic
+                sampled, log_probs = act(self._policy, rows, memory, deterministic)
+        except Exception as error:
+            self._failures.append(error)
+            raise
+        self.memory_dict.update(zip(keys, memory, strict=False))
+
+        actions, size = spaces.clipped(sampled), spaces.action_size
+        record = np.concatenate([sampled, log_probs[:, None], allowed, before], axis=1)
         return ActionInfo(
             action=None,
-            env_action=_Actions(_Rows(actions), _Rows(actions[:, :0])),
-            # Under a key of its own, the log-probability would cost an object for each agent.
-            outputs={"action": _Actions(sampled, [None] * len(actions))},
-            agent_ids=decision_requests.agent_id.tolist(),
+            env_action=_Actions(_Rows(actions[:, :size]), _Rows(actions[:, size:].astype(int))),
+            # Under keys of their own, the other parts would each cost an object for each agent.
+            outputs={"action": _Actions(record, [None] * len(actions))},
+            agent_ids=agents,
         )
 
     def get_weights(self) -> dict[str, Tensor]:
-        return self._policy.get_weights()
+        with self._in_use:
+            return self._policy.get_weights()
 
     def load_weights(self, values: Mapping[str, Tensor]) -> None:
-        """The sampler is swapped whole, so a trainer's thread may call this during play."""
-        self._policy.load_weights(values)
-        self._sampler = self._open_sampler()
+        with self._in_use:
+            self._policy.load_weights(values)
 
-    def _open_sampler(self) -> InferenceSession:
-        options = SessionOptions()
-        options.intra_op_num_threads = 1  # Waking another would take longer than the work.
-        return InferenceSession(sampler_bytes(self._policy), options, ["CPUExecutionProvider"])
-
-    # Previous actions are kept only for discrete ones.
+    # No network reads the previous action.
     def save_previous_action(self, agent_ids: list[str], action_tuple: Any) -> None:
         pass
 
@@ -107,38 +112,28 @@ class ActingPolicy(Policy):
         return _NO_PREVIOUS_ACTION
 
 
-def experience_of(trajectory: Trajectory) -> Experience:
+def experience_of(trajectory: Trajectory, spaces: Spaces) -> Experience:
     """As stock `ppo` does, it adds the group's reward to the agent's own."""
     steps = trajectory.steps
-    sensors = zip(*(step.obs for step in steps), strict=True)
-    sampled = np.array([step.action.continuous for step in steps])
+    sensors = zip(*(step.obs for step in steps), trajectory.next_obs, strict=True)
+    records = np.array([step.action.continuous for step in steps])
+    actions = spaces.action_size + len(spaces.branches)
+    memory = actions + 1 + sum(spaces.branches)
+    allowed = np.ones((len(steps) + 1, sum(spaces.branches)), np.float32)
+    allowed[:-1] = records[:, actions + 1 : memory]
+    rows = _rows([np.array(sensor) for sensor in sensors], allowed)
     return Experience.from_trajectory(
-        observations=np.concatenate([np.array(sensor) for sensor in sensors], axis=1),
-        actions=sampled[:, :-1],
-        log_probs=sampled[:, -1],
+        observations=rows[:-1],
+        actions=records[:, :actions],
+        log_probs=records[:, actions],
         rewards=np.array([step.reward + step.group_reward for step in steps]),
-        final_observation=np.concatenate(trajectory.next_obs),
+        final_observation=rows[-1],
         terminated=trajectory.done_reached and not trajectory.interrupted,
+        memories=records[:, memory:],
     )
 
 
-def sensor_sizes(name: str, spec: BehaviorSpec, network: NetworkSettings) -> list[int]:
-    """The width of each sensor, or a refusal of what the learner cannot train."""
-    unsupported = []
-    if spec.action_spec.discrete_size:
-        unsupported.append("discrete actions")
-    elif not spec.action_spec.continuous_size or not spec.observation_specs:
-        unsupported.append("no actions or no observations")
-    for sensor in spec.observation_specs:
-        is_goal = sensor.observation_type == ObservationType.GOAL_SIGNAL
-        if len(sensor.shape) > 1:
-            kind = "camera or grid" if len(sensor.shape) == 3 else "buffer"
-            unsupported.append(f"the {kind} sensor '{sensor.name}' of shape {sensor.shape}")
-        elif is_goal and network.goal_conditioning_type != ConditioningType.NONE:
-            unsupported.append(f"the goal '{sensor.name}' without `goal_conditioning_type: none`")
-    if unsupported:
-        raise UserError(
-            f"{TRAINER_TYPE} trains vector observations and continuous actions, but the behaviour "
-            f"{name} has {', and '.join(unsupported)}. Use `trainer_type: ppo` for it."
-        )
-    return [int(sensor.shape[0]) for sensor in spec.observation_specs]
+def _rows(sensors: Sequence[np.ndarray], allowed: np.ndarray) -> np.ndarray:
+    """As `Spaces` lays them out."""
+    ordered = sorted(sensors, key=lambda sensor: sensor.ndim)
+    return np.concatenate([*(x.reshape(len(x), -1) for x in ordered), allowed], axis=1)

@@ -2,29 +2,33 @@
 
 import json
 import os
+from dataclasses import asdict
 from pathlib import Path
 
 from google.protobuf.internal import api_implementation
-from mlagents.trainers.cli_utils import DetectDefault, StoreConfigFile
+from mlagents.trainers.cli_utils import DetectDefault
 from mlagents.trainers.directory_utils import setup_init_path, validate_existing_directories
 from mlagents.trainers.settings import RunOptions, TrainerSettings
 from mlagents_envs.environment import UnityEnvironment
 from mlagents_envs.logging_util import get_logger
 
 from airhockey.config.areas import check_areas
-from airhockey.config.behavior import TRAINER_TYPE, ppo_settings
+from airhockey.config.behavior import TRAINER_TYPE
 from airhockey.config.document import Document
 from airhockey.config.games import IF_OTHER_GAME, parameter_problems
 from airhockey.config.memory import check_memory
-from airhockey.config.section import ConfigError, under
+from airhockey.config.section import ConfigError
 from airhockey.errors import UserError
 from airhockey.files import user_path
 from airhockey.launching import is_free, is_headless_player
 from airhockey.launching.game import check_build
 from airhockey.learn.checkpoint import load_checkpoint
+from airhockey.learn.hardware import find_device
 from airhockey.learn.ppo import PPO
+from airhockey.mlagents_plugin.behaviors import config_path, learner_settings
 from airhockey.mlagents_plugin.failures import check_config
 from airhockey.mlagents_plugin.folders import is_unused
+from airhockey.mlagents_plugin.trainer import AirHockeyTrainer
 from airhockey.runs import RunFolder
 from airhockey.spec import BEHAVIOR_NAME
 
@@ -34,6 +38,7 @@ log = get_logger(__name__)
 def prepare_run(options: RunOptions, drawn_seed: int) -> RunFolder:
     """Check a run that uses our trainer, complete its options, and return its folder."""
     _check_file(options)
+    AirHockeyTrainer.device = find_device(options.torch_settings.device)
     folder = _run_folder(options)
     _check_folder(options, folder)
     _extend_options_to_unlisted_behaviors(options)
@@ -62,8 +67,8 @@ def refuse_training_on_trials(options: RunOptions) -> None:
 
 
 def _check_file(options: RunOptions) -> None:
-    path = Path(getattr(StoreConfigFile, "trainer_config_path", None) or "")
-    if not path.is_file():  # The options came from a pipe, or from a program.
+    path = config_path()
+    if not path.is_file():
         return
     for warning in check_config(path):
         log.warning(warning)
@@ -109,15 +114,14 @@ def _extend_options_to_unlisted_behaviors(options: RunOptions) -> None:
 
 
 def _check_behavior(options: RunOptions, behavior: TrainerSettings, folder: RunFolder) -> None:
-    with under("behaviors", folder.behavior_name):
-        settings = ppo_settings(behavior.as_dict())
+    settings = learner_settings(folder.behavior_name, behavior)
     pool = behavior.self_play.window if behavior.self_play else 0
     check_memory(settings, 1, pool, folder.behavior_name)
     resuming = options.checkpoint_settings.resume
     source = folder.checkpoint if resuming else behavior.init_path
     if source and user_path(source).is_file():
         checkpoint = load_checkpoint(user_path(source))
-        checkpoint.initialize(PPO(settings, checkpoint.observation_size, checkpoint.action_size))
+        checkpoint.initialize(PPO(settings, **asdict(checkpoint.spaces)))
 
 
 def _check_player(options: RunOptions) -> None:

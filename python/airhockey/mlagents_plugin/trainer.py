@@ -5,8 +5,9 @@ from collections import defaultdict
 from enum import Enum
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
-from mlagents.torch_utils import default_device
+import torch
 from mlagents.trainers.behavior_id_utils import BehaviorIdentifiers
 from mlagents.trainers.settings import TrainerSettings
 from mlagents.trainers.stats import StatsPropertyType
@@ -18,13 +19,17 @@ from mlagents_envs.logging_util import get_logger
 from mlagents_envs.side_channel.stats_side_channel import StatsAggregationMethod
 from mlagents_envs.timers import hierarchical_timer
 
-from airhockey.config.behavior import HYPERPARAMETER_TYPES, TRAINER_TYPE, ppo_settings
-from airhockey.config.section import under
+from airhockey.config.behavior import HYPERPARAMETER_TYPES, TRAINER_TYPE
 from airhockey.errors import UserError
-from airhockey.learn.experience import Experience
+from airhockey.learn.checkpoint import load_checkpoint
+from airhockey.learn.experience import Trajectories
 from airhockey.learn.ppo import PPO
-from airhockey.mlagents_plugin.policy import ActingPolicy, experience_of, sensor_sizes
-from airhockey.mlagents_plugin.saving import Saver, restore
+from airhockey.mlagents_plugin.behaviors import learner_settings, new_learner, sensor_shapes
+from airhockey.mlagents_plugin.policy import ActingPolicy, experience_of
+from airhockey.mlagents_plugin.status import save_status
+from airhockey.runner.runner import STATE_KEY
+from airhockey.runner.saving import Saver, checkpoint_to_resume, initial_checkpoint
+from airhockey.runner.schedule import Schedule
 from airhockey.runs import RunFolder
 
 log = get_logger(__name__)
@@ -35,6 +40,9 @@ IDLE_SECONDS = 0.002
 
 class AirHockeyTrainer(Trainer):
     """One learner for a behaviour. Without `self_play`, it plays and learns from all its teams."""
+
+    # ML-Agents would pick CUDA unasked, and tells a trainer nothing of what the user named.
+    device = torch.device("cpu")
 
     def __init__(
         self,
@@ -49,8 +57,7 @@ class AirHockeyTrainer(Trainer):
         super().__init__(
             behavior_name, trainer_settings, training, load, artifact_path, reward_buff_cap
         )
-        with under("behaviors", behavior_name):
-            self._settings = ppo_settings(trainer_settings.as_dict())
+        self._settings = learner_settings(behavior_name, trainer_settings)
         if training and trainer_settings.network_settings.deterministic:
             raise UserError("PPO learns by exploring, so `deterministic` needs --inference.")
         self._seed = seed
@@ -58,8 +65,10 @@ class AirHockeyTrainer(Trainer):
         self._saver: Saver | None = None
         self._policy: ActingPolicy | None = None
         self._policies_made = 0
-        self._experience: list[Experience] = []
-        self._new_steps = 0
+        self._folder = RunFolder(Path(artifact_path).parent, behavior_name)
+        self._schedule = Schedule(self.get_max_steps)
+        self._carried: dict[str, Any] = {}  # What `airhockey train` keeps in a checkpoint.
+        self._trajectories = Trajectories(self._settings.steps_per_update)
         self._returns: defaultdict[str, float] = defaultdict(float)
         self._next_summary_step = 0  # Self-play's wrapper reads this.
         self._failures: list[Exception] = []
@@ -115,32 +124,62 @@ class AirHockeyTrainer(Trainer):
                 raise self._failures[0]  # It came too late for the policy to raise it.
             if self._saver and not self._failures:
                 self._saver.save(self._step, numbered=True)
+                log.info(f"Exported {self._folder.model}")
             self._saver = None
 
     def _start(self, spec: BehaviorSpec) -> None:
         config = self.trainer_settings
-        sensors = sensor_sizes(self.brain_name, spec, config.network_settings)
-        actions = int(spec.action_spec.continuous_size)
-        self._learner = PPO(self._settings, sum(sensors), actions, self._seed, default_device())
-        folder = RunFolder(Path(self.artifact_path).parent, self.brain_name)
-        step = restore(self._learner, folder, self.load, config.init_path)
-        self._step = step or 0
+        sensors = sensor_shapes(self.brain_name, spec, config.network_settings)
+        self._learner = new_learner(self._settings, spec, sensors, self._seed, self.device)
+        self._restore()
         self._plan_summary()
         self._show_settings()
         if self.is_training:
-            saver = Saver(self._learner, folder, config, sensors)
-            saver.begin(self._step)
+            saving = config.checkpoint_interval, config.keep_checkpoints, sensors
+            saver = Saver(self._folder, self._learner, self._state, *saving)
+            saver.save(self._step, numbered=False)  # What would break the last export breaks this.
             self._saver = saver
-        elif step is None:
+
+    def _restore(self) -> None:
+        """Load whatever the run continues from."""
+        folder, name = self._folder, self.brain_name
+        if self.load and (folder.checkpoint.exists() or folder.saved_steps()):
+            checkpoint = checkpoint_to_resume(folder)
+            checkpoint.resume(self._learner)
+            self._step, self._carried = checkpoint.step, checkpoint.extra.get(STATE_KEY, {})
+            self._schedule.restore(self._step, self._carried)
+            if (
+                self.should_still_train
+                and self._schedule.progress >= 1 > self._step / self.get_max_steps
+            ):
+                raise UserError(
+                    f"{folder.path} ended at its time limit, at step {self._step:,}. To train it "
+                    "further, set max_steps to the step at which it should now end."
+                )
+            log.info(f"Resuming {name} from step {self._step}.")
+            return
+        if self.load:
+            log.warning(
+                f"{folder.path} stopped before its first checkpoint, so it starts at step 0."
+            )
+        if source := initial_checkpoint(self.trainer_settings.init_path, None, name):
+            load_checkpoint(source).initialize(self._learner)
+            log.info(f"Initializing {name} from {source}.")
+        elif not self.is_training:
             log.warning("The policy is untrained. --inference needs --resume or --initialize-from.")
+
+    def _state(self) -> dict[str, Any]:
+        """For each checkpoint. ML-Agents' own state is saved at the same moment."""
+        save_status(self._folder)
+        return {STATE_KEY: self._carried | self._schedule.state()}
 
     def _show_settings(self) -> None:
         """Spell out what was left out, for the console, TensorBoard and configuration.yaml."""
         written = self.trainer_settings.hyperparameters
+        values = self._settings.as_data()
         for name in HYPERPARAMETER_TYPES:
-            value = getattr(self._settings, name)
             if not isinstance(getattr(written, name), Enum):
-                setattr(written, name, list(value) if isinstance(value, tuple) else value)
+                setattr(written, name, values[name])
         settings = self.trainer_settings.as_dict()
         self.stats_reporter.add_property(StatsPropertyType.HYPERPARAMETERS, settings)
 
@@ -151,9 +190,8 @@ class AirHockeyTrainer(Trainer):
                 self._step += len(trajectory.steps)
                 self._count_reward(trajectory)
                 if learning:
-                    self._experience.append(experience_of(trajectory))
-                    self._new_steps += len(trajectory.steps)
-        if self._new_steps >= self._settings.steps_per_update:
+                    self._trajectories.add(experience_of(trajectory, self._learner.spaces))
+        if len(self._trajectories) >= self._settings.steps_per_update:
             with hierarchical_timer("_update_policy"):
                 self._update()
         if self._step >= self._next_summary_step:
@@ -171,9 +209,8 @@ class AirHockeyTrainer(Trainer):
             report("Policy/Extrinsic Reward", total)
 
     def _update(self) -> None:
-        progress = (self._step - self._new_steps) / self.get_max_steps
-        experience = Experience.join(self._experience)
-        self._experience, self._new_steps = [], 0
+        experience, progress = self._trajectories.take(), self._schedule.progress
+        self._schedule.advance(len(experience))
         for name, value in self._learner.update(experience, progress).items():
             self.stats_reporter.add_stat(name, value)
         weights = self._learner.policy.get_weights()

@@ -4,7 +4,7 @@ import numpy as np
 
 from airhockey.errors import UserError
 from airhockey.files import MODEL_FORMAT, MODEL_FORMAT_KEY
-from airhockey.players.runtime import open_session
+from airhockey.inference import open_session
 from airhockey.spec import ACTION_SIZE, OBSERVATION_SIZE
 
 # Every width that the observation has had. It only grows, so a model gets its first values.

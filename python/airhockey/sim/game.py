@@ -13,6 +13,7 @@ import numpy as np
 from airhockey.errors import UserError
 from airhockey.settings import GameSettings
 from airhockey.sim import kernels
+from airhockey.sim.scripted import top_speed
 from airhockey.sim.serves import next_number
 from airhockey.sim.state import SETUP, TABLE
 from airhockey.spec import ACTION_SIZE, OBSERVATION_SIZE, PHYSICS_STEPS, Control
@@ -119,6 +120,15 @@ class Game:
     def next_numbers(self) -> np.ndarray:
         """The episode that each table will play next."""
         return next_number(self.tables["number"], self._first_episode, len(self.tables))
+
+    def choices(self, tables: np.ndarray) -> np.ndarray:
+        """For each of these tables, whose episodes have just started, which settings it took."""
+        return kernels.choice(self.tables["number"][tables].astype(np.uint64), len(self._setups))
+
+    def seat(self, tables: np.ndarray, control: Control) -> None:
+        """Change what moves the far side of these tables, whose episodes have just started."""
+        self.tables["far"]["control"][tables] = control
+        self.tables["far"]["top_speed"][tables] = top_speed(control)
 
     def step(self) -> None:
         """One decision on every table."""

@@ -1,5 +1,7 @@
 """The compiled loops over many tables, which write into a `Game`'s arrays."""
 
+from typing import Any
+
 import numpy as np
 
 from airhockey.sim.decision import after_physics, before_physics, begin_decision
@@ -141,8 +143,14 @@ def _begin(table: Table, actions: np.ndarray, index: int) -> None:
 
 
 @jitable
+def choice(number: Any, count: int) -> Any:
+    """Which of `count` settings an episode takes. Plain Python may give an array of numbers."""
+    return scramble(number) % np.uint64(count)
+
+
+@jitable
 def _start(table: Table, setups: np.ndarray, number: int) -> None:
-    start_episode(table, setups[scramble(np.uint64(number)) % np.uint64(len(setups))], number)
+    start_episode(table, setups[choice(np.uint64(number), len(setups))], number)
 
 
 @inlined

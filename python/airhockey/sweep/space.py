@@ -12,8 +12,9 @@ from pydantic import model_validator
 
 from airhockey.config.behavior import HYPERPARAMETER_TYPES
 from airhockey.config.document import Document
+from airhockey.config.overrides import with_overrides
 from airhockey.config.section import ConfigError, Number, Section, parse, under
-from airhockey.config.training import TrainConfig, with_overrides
+from airhockey.config.training import TrainConfig
 from airhockey.errors import UserError
 from airhockey.settings import SETTING_NAMES
 

@@ -6,8 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from airhockey.config.lessons import CompletionCriteria, Lesson
-from airhockey.config.samplers import draw_settings
-from airhockey.settings import GameSettings
+from airhockey.config.samplers import Sampler
 
 
 class Curriculum:
@@ -23,9 +22,9 @@ class Curriculum:
         ]
         self._returns: deque[float] = deque(maxlen=max([1, *lengths]))
 
-    def settings(self, seed: int) -> list[GameSettings]:
-        samplers = {name: self._parameters[name][n].value for name, n in self._numbers.items()}
-        return draw_settings(samplers, seed)
+    def samplers(self) -> dict[str, Sampler]:
+        """Those of the current lessons."""
+        return {name: self._parameters[name][n].value for name, n in self._numbers.items()}
 
     def advance(self, progress: float, returns: Iterable[float]) -> list[CompletionCriteria]:
         """Take in the returns of newly finished episodes. Gives the criteria that were just met."""

@@ -1,24 +1,24 @@
 """A whole run of `airhockey train`, from its config to its folder and scores."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 
 from rich.console import Console
 
 from airhockey.config.training import TrainConfig
 from airhockey.errors import UserError
 from airhockey.evaluation import Scores
-from airhockey.files import write_atomically
-from airhockey.learn.ppo import DivergedError
+from airhockey.files import user_path, write_atomically
+from airhockey.launching.advice import watch_advice
+from airhockey.learn.checkpoint import load_checkpoint
+from airhockey.runner.folder import run_in_folder
+from airhockey.runner.runner import STATE_KEY, Callback
+from airhockey.runner.saving import checkpoint_to_resume, initial_checkpoint
 from airhockey.runs import RunFolder
 from airhockey.signals import stop_requests
-from airhockey.train.board import Board
-from airhockey.train.display import Display
-from airhockey.train.monitor import Monitor
-from airhockey.train.saving import Saver
-from airhockey.train.start import started
+from airhockey.spec import BEHAVIOR_NAME
 from airhockey.train.trainer import Trainer
-
-FINAL_TRIALS = 500
 
 
 @dataclass(frozen=True)
@@ -37,40 +37,78 @@ def train(
     name: str = "run",
     max_seconds: float | None = None,
     console: Console | None = None,
+    callbacks: Iterable[Callback] = (),
 ) -> Result:
     """Train in the folder that `config.checkpoint_settings` names, or else in a new `name-N`."""
-    console = console or Console(quiet=True)
-    with started(config, name) as (trainer, folder), stop_requests() as stop:
-        saver = Saver(trainer, folder)
-        try:
+    console, wish, behavior = (
+        console or Console(quiet=True),
+        config.checkpoint_settings,
+        config.behavior,
+    )
+    resuming = wish.resume or wish.load_model
+    start = _resumed if resuming else _new
+    with start(config, name) as (trainer, folder), stop_requests() as stop:
+        trainer.callbacks += callbacks
+
+        def prepare() -> None:
+            if wish.force and not resuming:
+                folder.clear()
             write_atomically(folder.configuration, trainer.config.to_yaml().encode())
-            saver.save(numbered=False)
-            console.out(_introduction(trainer, folder), highlight=False)
-            with Display(console, trainer) as display:
-                monitor = Monitor(trainer, Board(folder.behavior, trainer.step), display)
-                for statistics in trainer.updates(max_seconds):
-                    if stop.signal:
-                        break
-                    saver.save_if_due()
-                    monitor.after_update(statistics)
-                saver.save(numbered=True)
-                monitor.summarize()
-                scores = trainer.evaluate(FINAL_TRIALS)
-                monitor.record(scores)
-        except DivergedError as error:
-            kept = f"The checkpoint and model in {folder.path} are those of step {saver.step:,}."
-            raise DivergedError(f"{error} {kept}") from None
-        except OSError as error:
-            advice = (
-                "Any checkpoint there is whole, and --resume continues from it."
-                if folder.checkpoint.is_file()
-                else f"It has no checkpoint. Start again with --run-id {folder.path.name} --force."
+
+        console.out(_introduction(trainer, folder, max_seconds), highlight=False)
+        run_in_folder(
+            trainer,
+            folder,
+            summary_freq=behavior.summary_freq,
+            checkpoint_interval=behavior.steps_between_checkpoints,
+            keep_checkpoints=behavior.keep_checkpoints,
+            max_seconds=max_seconds,
+            console=console,
+            stop=stop,
+            prepare=prepare,
+        )
+    seed = trainer.config.seed
+    return Result(folder, seed, trainer.step, trainer.seconds, trainer.scores, stop.signal)
+
+
+@contextmanager
+def _resumed(config: TrainConfig, name: str) -> Iterator[tuple[Trainer, RunFolder]]:
+    wish = config.checkpoint_settings
+    folder = RunFolder.to_resume(user_path(wish.results_dir), wish.run_id, name)
+    with folder.held():
+        checkpoint = checkpoint_to_resume(folder)
+        if config.seed < 0:
+            seed = checkpoint.extra.get(STATE_KEY, {}).get("seed", folder.recorded_seed())
+            config = replace(config, seed=seed)
+        trainer = Trainer(config)
+        trainer.resume(checkpoint)
+        yield trainer, folder
+
+
+@contextmanager
+def _new(config: TrainConfig, name: str) -> Iterator[tuple[Trainer, RunFolder]]:
+    wish = config.checkpoint_settings
+    results_dir = user_path(wish.results_dir)
+    named, parent = (
+        None if run_id is None else RunFolder.named(results_dir, run_id)
+        for run_id in (wish.run_id, wish.initialize_from)
+    )
+    if wish.force and not named:
+        raise UserError("--force needs the --run-id of the run to replace.")
+    trainer = Trainer(config)
+    if source := initial_checkpoint(config.behavior.init_path, parent, BEHAVIOR_NAME):
+        load_checkpoint(source).initialize(trainer.learner)
+    folder = named or RunFolder.unused(results_dir, name)
+    with folder.held(new=named is None):
+        if folder.contents() and not wish.force:
+            raise UserError(
+                f"{folder.path} already exists. Continue it with --resume, replace it with "
+                "--force, or choose another --run-id."
             )
-            raise UserError(f"cannot write to {folder.path}: {error.strerror}. {advice}") from None
-    return Result(folder, trainer.config.seed, trainer.step, trainer.seconds, scores, stop.signal)
+        yield trainer, folder
 
 
-def _introduction(trainer: Trainer, folder: RunFolder) -> str:
+def _introduction(trainer: Trainer, folder: RunFolder, max_seconds: float | None) -> str:
     config, learner = trainer.config, trainer.learner
     precision = str(learner.dtype).removeprefix("torch.")
     lines = [
@@ -82,4 +120,8 @@ def _introduction(trainer: Trainer, folder: RunFolder) -> str:
         lines.append(f"Resuming from step {trainer.step:,} of {config.behavior.max_steps:,}.")
     if trainer.step >= config.behavior.max_steps:
         lines.append("The run is complete. Raise --max-steps to train it further.")
+    elif trainer.progress >= 1 and max_seconds is None:
+        lines.append("The run has used its time. Give --max-seconds to train it further.")
+    else:
+        lines.append(watch_advice(folder.path))
     return "\n".join(lines)

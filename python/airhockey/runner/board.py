@@ -3,21 +3,23 @@
 import time
 from collections import defaultdict
 from collections.abc import Mapping
-from pathlib import Path
 
 import numpy as np
 from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 
+from airhockey.runner.saving import writing_to
+from airhockey.runs import RunFolder
+
 
 class Board:
     """Unlike torch's writer it has no thread, so a full disk is an ordinary error in the caller."""
 
-    def __init__(self, folder: Path, step: int) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
+    def __init__(self, folder: RunFolder, step: int) -> None:
+        self._folder = folder
         seconds, nanoseconds = divmod(time.time_ns(), 10**9)
-        self._path = folder / f"events.out.tfevents.{seconds}.{nanoseconds:09}"
+        self._path = folder.behavior / f"events.out.tfevents.{seconds}.{nanoseconds:09}"
         self._sums: defaultdict[str, float] = defaultdict(float)
         self._counts: defaultdict[str, int] = defaultdict(int)
         self._append(Event(file_version="brain.Event:2"))
@@ -42,5 +44,7 @@ class Board:
 
     def _append(self, event: Event) -> None:
         event.wall_time = time.time()
-        with self._path.open("ab") as file:
-            RecordWriter(file).write(event.SerializeToString())
+        with writing_to(self._folder):
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with self._path.open("ab") as file:
+                RecordWriter(file).write(event.SerializeToString())

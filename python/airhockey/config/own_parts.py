@@ -1,0 +1,84 @@
+"""`train_settings`: the user's own opponents, rewards and callbacks, for `airhockey train`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, PlainValidator, model_validator
+
+from airhockey.config.section import ConfigError, Section, under
+from airhockey.errors import UserError
+from airhockey.files import user_path
+from airhockey.players import BUILT_IN_NAMES, Player
+from airhockey.settings import SETTING_NAMES
+from airhockey.usercode import Code, names_code
+
+
+def _player(value: object) -> str | Player:
+    """Paths are made absolute, so that the run's own config works from any folder."""
+    if isinstance(value, Player) or value in BUILT_IN_NAMES:
+        return value
+    if not isinstance(value, str | Path):
+        raise UserError(f"should be a player, as airhockey eval takes one, not {value!r}.")
+    if names_code(value):
+        return str(Code.of(value))
+    path = user_path(value)
+    return path.absolute().as_posix() if path.exists() else str(value)
+
+
+OwnCode = Annotated[Code, PlainValidator(Code.of)]
+
+
+class TrainSettings(Section):
+    """An opponent's or reward's NAME makes a game setting, `opponent_NAME` or `reward_NAME`."""
+
+    opponents: dict[str, Annotated[Any, PlainValidator(_player)]] = Field(default={})
+    rewards: dict[str, OwnCode] = Field(default={})
+    callbacks: list[OwnCode] = Field(default=[])
+
+    @model_validator(mode="after")
+    def _has_new_names(self) -> "TrainSettings":
+        for kind, names in (("opponent", self.opponents), ("reward", self.rewards)):
+            for name in names:
+                if f"{kind}_{name}" in SETTING_NAMES:
+                    raise ConfigError([f"{kind}s", name], f"the game has its own {kind} {name}.")
+                if not name.isidentifier():
+                    problem = "a name has letters, digits and _, and does not start with a digit."
+                    raise ConfigError([f"{kind}s", name], problem)
+        return self
+
+    def parameters(self) -> dict[str, str]:
+        """The settings that these add, each with a built-in one whose range it has."""
+        shares = {f"opponent_{name}": "opponent_com" for name in self.opponents}
+        return shares | {f"reward_{name}": "reward_goal" for name in self.rewards}
+
+    def check_code(self) -> None:
+        for kind, codes in (
+            ("rewards", self.rewards.items()),
+            ("callbacks", enumerate(self.callbacks)),
+        ):
+            for key, code in codes:
+                with under("train_settings", kind, key):
+                    code.check()
+
+    def as_data(self) -> dict[str, Any]:
+        data = {
+            "opponents": {
+                name: player.name if isinstance(player, Player) else player
+                for name, player in self.opponents.items()
+            },
+            "rewards": {name: str(code) for name, code in self.rewards.items()},
+            "callbacks": [str(code) for code in self.callbacks],
+        }
+        return {name: block for name, block in data.items() if block}
+
+
+def with_code_beside(config: Path, data: Any) -> Any:
+    """A file that a config names is looked for beside it first, and then in the working folder."""
+    if isinstance(data, Mapping):
+        return {key: with_code_beside(config, value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [with_code_beside(config, value) for value in data]
+    if names_code(data) and (config.parent / data.rpartition(":")[0]).is_file():
+        return (config.parent / data).absolute().as_posix()
+    return data

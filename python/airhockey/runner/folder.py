@@ -1,0 +1,65 @@
+"""Running a `Runner` in a folder, with checkpoints, models, TensorBoard's logs and progress."""
+
+from collections.abc import Callable
+from itertools import chain, islice
+
+from rich.console import Console
+
+from airhockey.learn.checks import DivergedError
+from airhockey.learn.export import onnx_bytes
+from airhockey.learn.tracing import ExportError
+from airhockey.runner.board import Board
+from airhockey.runner.display import Display
+from airhockey.runner.monitor import Monitor
+from airhockey.runner.runner import Runner
+from airhockey.runner.saving import Saver, writing_to
+from airhockey.runs import RunFolder
+from airhockey.signals import StopRequest
+
+
+def run_in_folder(
+    runner: Runner,
+    folder: RunFolder,
+    *,
+    summary_freq: int = 50_000,
+    checkpoint_interval: int = 500_000,
+    keep_checkpoints: int = 5,
+    max_seconds: float | None = None,
+    console: Console | None = None,
+    stop: StopRequest | None = None,
+    prepare: Callable[[], None] = lambda: None,
+) -> None:
+    """Train to the end, or until `stop` has a signal. The caller holds the folder.
+
+    Nothing is written, and `prepare` is not called, before the model has been exported and one
+    update has worked. So whatever fails at the start leaves the folder as it was.
+    """
+    console, stop = console or Console(quiet=True), stop or StopRequest()
+    runner.folder, first_step = folder, runner.step
+    onnx_bytes(runner.learner)
+    updates = runner.updates(max_seconds)
+    first_update = list(islice(updates, 1))
+
+    with writing_to(folder):
+        prepare()
+        folder.remove_partial_files()
+    saver = Saver(folder, runner.learner, runner.state, checkpoint_interval, keep_checkpoints)
+    saver.step = first_step
+    saver.save_if_due(runner.step)
+    if saver.step != runner.step:
+        saver.save(runner.step, numbered=False)
+    try:
+        with Display(console, runner, first_step) as display:
+            monitor = Monitor(runner, Board(folder, first_step), display, first_step, summary_freq)
+            for statistics in chain(first_update, updates):
+                monitor.take(statistics)
+                if stop.signal:
+                    break
+                saver.save_if_due(runner.step)
+                monitor.report_if_due()
+            saver.save(runner.step, numbered=True)
+            monitor.finish()
+    except (DivergedError, ExportError) as error:
+        kept = f"The checkpoint and model in {folder.path} are those of step {saver.step:,}."
+        error.args = (f"{error} {kept}",)
+        raise
