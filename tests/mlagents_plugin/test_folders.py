@@ -1,5 +1,7 @@
 """What a start does to the run's folder, when it fails and when it does not."""
 
+import json
+
 import pytest
 
 pytest.importorskip("mlagents")
@@ -7,7 +9,7 @@ from airhockey.config.overrides import with_overrides
 from airhockey.config.training import TrainConfig
 from airhockey.errors import UserError
 from airhockey.files import write_atomically
-from airhockey.mlagents_plugin.folders import is_unused, starting
+from airhockey.mlagents_plugin.folders import is_unused, scratch_copy, starting
 from airhockey.runs import RunFolder
 from airhockey.train.run import train
 from tests.mlagents_plugin.running import Learn, linux_only, shipped, snapshot, toy_player
@@ -47,6 +49,32 @@ def test_a_run_of_airhockey_train_is_resumed_spared_and_replaced(tmp_path):
     assert kept == {"notes.txt"}
     assert len(folder.saved_steps()) == 1 and folder.saved_steps()[0] > 0
     assert folder.recorded_config()["checkpoint_settings"]["force"] is False
+
+
+@linux_only
+def test_a_refused_behaviour_leaves_no_folder_and_two_threaded_ones_save_together(tmp_path):
+    settings = {"trainer_type": "airhockey_ppo", "threaded": True, "time_horizon": 2}
+    settings |= {"checkpoint_interval": 64, "max_steps": 3000}
+    learn = Learn(tmp_path, {"default_settings": settings})
+    learn.player = toy_player(tmp_path, "--twin=Buffer")
+    assert "buffer sensor" in learn.run(status=1)
+    assert not learn.folder.path.parent.exists()
+
+    learn.player = toy_player(tmp_path, "--twin=Twin")
+    learn.run()
+    for name in ("Echo Game", "Twin"):
+        assert RunFolder(learn.folder.path, name).saved_steps()[-1] > 3000
+
+
+def test_the_copy_for_watching_has_the_lessons_and_names_no_file_of_the_run(tmp_path):
+    folder = RunFolder(tmp_path)
+    begin(folder)
+    saved = {"checkpoints": [{"file_path": str(folder.model)}], "elo": 1300}
+    folder.status.write_text(json.dumps({"AirHockey": saved, "wind": {"lesson_num": 2}}))
+    with scratch_copy(folder) as copy:
+        assert copy.checkpoint.read_bytes() == b"new"
+        status = json.loads(copy.status.read_bytes())
+    assert status == {"AirHockey": {"elo": 1300}, "wind": {"lesson_num": 2}}
 
 
 def begin(folder):

@@ -1,7 +1,8 @@
 """A player of another game: echo the three numbers of the second sensor, four times an episode.
 
 Half of the agents ask for a decision at each exchange, and the reward comes through their group.
-`--at STEP:FAULT` makes it go wrong, where step -1 is before it connects.
+`--at STEP:FAULT` makes it go wrong, where step -1 is before it connects. `--twin` adds a second
+behaviour that sees the same, and has a buffer sensor if it is called Buffer.
 """
 
 import argparse
@@ -26,6 +27,15 @@ def add_agent(output, name, number, target, **fields):
         agent.observations.add(shape=[len(values)], float_data={"data": values})
 
 
+def add_twin(output, name, twin):
+    output.rl_output.agentInfos[twin].CopyFrom(output.rl_output.agentInfos[name])
+    for agent in output.rl_output.agentInfos[twin].value if twin.startswith("Buffer") else []:
+        agent.observations[0].shape[:] = [1, 2]
+    if output.HasField("rl_initialization_output"):
+        behaviors = output.rl_initialization_output.brain_parameters
+        behaviors.add(brain_name=twin, action_spec=behaviors[0].action_spec)
+
+
 def go_wrong(fault, connection):
     if fault == "quit":  # As Unity says goodbye
         connection.exchange(UnityMessageProto(header={"status": 400}).SerializeToString())
@@ -36,7 +46,7 @@ def go_wrong(fault, connection):
     sys.exit(0 if fault == "exit" else 1)
 
 
-def serve(connection, name, fault_step, fault):
+def serve(connection, name, twin, fault_step, fault):
     random = np.random.default_rng(0)
     rewards, targets = np.zeros(AGENTS), np.zeros((AGENTS, 3))
     if fault_step == -1:
@@ -61,6 +71,8 @@ def serve(connection, name, fault_step, fault):
                     output, name, number, targets[number], group_reward=rewards[number], done=True
                 )
             add_agent(output, name, number, targets[number], group_reward=rewards[number])
+        if twin:
+            add_twin(output, name, f"{twin}?team=0")
         reply = connection.exchange(message.SerializeToString()).rl_input
         actions = np.array([a.continuous_actions for a in reply.agent_actions[name].value])
         rewards[asking] = -np.square(actions - targets[asking]).sum(axis=1)
@@ -70,8 +82,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("--mlagents-port", type=int)
     parser.add_argument("--name", default="Echo Game")
+    parser.add_argument("--twin")
     parser.add_argument("--at", default="-2:none")
     args = parser.parse_known_args()[0]
     step, fault = args.at.split(":")
     with suppress(TrainerLeft):
-        serve(Connection(args.mlagents_port), f"{args.name}?team=0", int(step), fault)
+        serve(Connection(args.mlagents_port), f"{args.name}?team=0", args.twin, int(step), fault)

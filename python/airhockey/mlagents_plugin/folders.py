@@ -1,13 +1,16 @@
 """What a run of `mlagents-learn` may do to its folder, and when."""
 
+import json
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from mlagents.trainers.training_status import StatusType
+
 from airhockey.errors import UserError
-from airhockey.files import replacing
+from airhockey.files import replacing, write_atomically
 from airhockey.runs import LOCK_NAME, RunFolder
 
 
@@ -97,11 +100,16 @@ def scratch_copy(folder: RunFolder) -> Iterator[RunFolder]:
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         copy = RunFolder(Path(scratch) / folder.path.name)
         copy.path.mkdir()
-        for path in [folder.status, *(part.checkpoint for part in folder.behaviors())]:
-            if path.is_file():
-                target = copy.path / path.relative_to(folder.path)
-                target.parent.mkdir(exist_ok=True)
-                shutil.copyfile(path, target)
+        for part in folder.behaviors():
+            if part.checkpoint.is_file():
+                target = RunFolder(copy.path, part.behavior_name).checkpoint
+                write_atomically(target, part.checkpoint.read_bytes())
+        if folder.status.is_file():
+            status = json.loads(folder.status.read_bytes())
+            # Stock trainers save even as they watch, and then delete the oldest of these paths.
+            for entry in status.values():
+                entry.pop(StatusType.CHECKPOINTS.value, None)
+            write_atomically(copy.status, json.dumps(status).encode())
         yield copy
 
 

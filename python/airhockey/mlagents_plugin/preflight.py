@@ -86,7 +86,7 @@ def _check_folder(options: RunOptions, folder: RunFolder) -> None:
     validate_existing_directories(wish.write_path, wish.resume, force, wish.maybe_init_path)
     if wish.maybe_init_path and not wish.resume:
         setup_init_path(options.behaviors, wish.maybe_init_path)
-    if wish.resume and folder.status.exists():
+    if (wish.resume or wish.inference) and folder.status.exists():
         try:
             json.loads(folder.status.read_bytes())
         except ValueError:

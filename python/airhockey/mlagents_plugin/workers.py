@@ -24,8 +24,9 @@ class Workers(SubprocessEnvManager):
     """The trainer's side."""
 
     def _step(self) -> list:
+        with suppress(UnityCommunicationException):  # The worker is dead, which is seen below.
+            self._queue_steps()
         # ML-Agents would spin until an answer came, on a core that the players could use.
-        self._queue_steps()
         answers = self.step_queue._reader
         wait([answers, *(worker.process.sentinel for worker in self.env_workers)])
         if not answers.poll():
