@@ -35,10 +35,24 @@ def test_format_1_still_opens(store):
     assert all(len(record.study.pointer) == record.decisions for record in records)
 
 
+def test_format_1_is_upgraded_whole_and_only_when_asked(store):
+    before = store.plan, store.participants(), list(store.records())
+    assert store.path.read_bytes() == SAMPLE.read_bytes()
+    gone, _never_played, last = (store.enrol(name, human=True) for name in "abc")
+    store.start_trial(last)
+    store.delete(gone)
+    store.delete(last)
+    for _ in range(2):
+        store.upgrade()
+        assert store.blocks() == {0: 1, 1: 2, 2: None, 4: None}
+    store = StudyStore(store.path)
+    assert (store.plan, store.participants()[:2], list(store.records())) == before
+
+
 def test_a_later_format_is_refused(store):
     with closing(sqlite3.connect(store.path)) as database:
-        database.execute("PRAGMA user_version = 2")
-    with pytest.raises(UserError, match="study format 2"):
+        database.execute("PRAGMA user_version = 3")
+    with pytest.raises(UserError, match="study format 3"):
         read_study(store.path)
 
 
@@ -60,6 +74,43 @@ def test_a_name_is_the_same_however_it_was_typed(store):
     for name in FIRST, SECOND:
         typed = f" {unicodedata.normalize('NFD', name).upper()}\t"
         assert store.enrol(typed, human=False) == store.find(name)
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ["김민준 2", "김 민준2", "김\u3164민준\u30002"],
+        ["P01", "P 01", "\uff30\uff10\uff11", "p\u200b0\u00ad1", "\ufeffP01\ufe0f", "P\u280001"],
+        ["ガイ", "\uff76\uff9e\uff72", "カ\u3099 イ"],
+        ["Straße", "STRASSE", "\ufb06raße"],
+    ],
+)
+def test_names_that_read_alike_are_one_person(store, spellings):
+    people = {store.enrol(name, human=True) for name in spellings}
+    assert people == {store.find(name) for name in spellings} and len(people) == 1
+    assert store.enrol(spellings[0] + "\u0301", human=True) not in people
+
+
+@pytest.mark.parametrize("name", ["\u3164", "\uffa0 \u115f\u1160", "\u2800", "\ufe0f", "\u0301"])
+def test_a_name_must_show(store, name):
+    with pytest.raises(UserError, match="Enter a name"):
+        store.enrol(name, human=True)
+
+
+def test_names_that_format_1_told_apart_stay_apart(store):
+    names = "P01", "P 01", "\u3164"
+    with closing(sqlite3.connect(store.path)) as database, database:
+        database.executemany(
+            "INSERT INTO participants (name, folded_name, session, human) VALUES (?, ?, ?, 1)",
+            [(name, name.casefold(), name) for name in names],
+        )
+    store.upgrade()
+    assert tuple(store.enrol(name.lower(), human=True).name for name in names) == names
+    with pytest.raises(UserError, match="2 participants have a name that reads like"):
+        store.enrol("P0 1", human=True)
+    for name in names:
+        assert study(store, "--delete", name) == 0
+    assert [participant.name for participant in store.participants()] == [FIRST, SECOND]
 
 
 @pytest.mark.parametrize("name", ["", " \u200b ", "a" * 61, "a\x00b", "a\x1b[2J", "a\u202eb"])
@@ -97,6 +148,7 @@ def test_export_writes_one_participant_and_overwrites_nothing(store, tmp_path, c
 
 
 def test_delete_leaves_no_trace_and_frees_no_trial_numbers(store, capsys):
+    store.upgrade()
     deleted = store.find(SECOND)
     assert study(store, "--delete", SECOND) == 0
     assert [record.opponent.name for record in store.records()] == [FIRST, FIRST]
@@ -105,4 +157,4 @@ def test_delete_leaves_no_trace_and_frees_no_trial_numbers(store, capsys):
         assert trace.encode() not in store.path.read_bytes()
     assert study(store, "--delete", SECOND) == 2
     assert "no participant named" in capsys.readouterr().err
-    assert store.enrol(SECOND, human=False).id > deleted.id
+    assert store.blocks() == {0: 1, 1: None}

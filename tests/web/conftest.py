@@ -2,44 +2,49 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import expect
 
-from airhockey.bench.web import chromium
+from airhockey.players import load_player
+from airhockey.web import link, participation, play
+from airhockey.web.server import warm_up
+from tests.web.browsers import PROGRAMS, Page, browser_named
+from tests.web.hosting import Host
 
-PATIENCE_MS = 120_000
+
+def need(*programs):
+    if not all(map(shutil.which, programs)) and not os.environ.get("CI"):
+        pytest.skip(f"this needs {' and '.join(programs)} on the PATH")
 
 
 @pytest.fixture(scope="session")
 def has_chromium():
-    if not shutil.which("chromium") and not os.environ.get("CI"):
-        pytest.skip("there is no `chromium` on the PATH")
+    need(*PROGRAMS["chromium"])
 
 
-# Not for the whole session: while Playwright runs, `asyncio.run` fails in this thread.
-@pytest.fixture(scope="module")
-def browser(has_chromium):
-    expect.set_options(timeout=PATIENCE_MS)
-    with chromium() as browser:
+@pytest.fixture(scope="session", params=PROGRAMS)
+def browser(request):
+    need(*PROGRAMS[request.param])
+    warm_up(load_player("idle"))
+    with browser_named(request.param) as browser:
         yield browser
 
 
 @pytest.fixture
-def open_page(browser):
-    """Opens pages, and fails the test if one throws or asks any other server for anything."""
-    pages, problems = [], []
+def host(monkeypatch):
+    """Its countdowns are short, and it never takes a slow page for one that has gone."""
+    monkeypatch.setattr(link, "SILENT_TICKS", 10**6)
+    monkeypatch.setattr(participation, "_COUNT_TICKS", 2)
+    monkeypatch.setattr(participation, "_RESULT_TICKS", 5)
+    monkeypatch.setattr(play, "_TICKS", dict.fromkeys(play._TICKS, 6))
+    host = Host()
+    yield host
+    host.stop()
 
-    def open_page(link, **options):
-        page = browser.new_page(**{"viewport": {"width": 720, "height": 480}} | options)
-        pages.append(page)
-        page.set_default_timeout(PATIENCE_MS)
-        page.on("pageerror", problems.append)
-        page.on("request", lambda sent: sent.url.startswith(link) or problems.append(sent.url))
-        page.on("response", lambda got: got.status < 400 or problems.append(got.url))
-        page.on("console", lambda line: "Security Policy" in line.text and problems.append(line))
-        page.goto(link)
-        return page
 
-    yield open_page
-    for page in pages:
-        page.close()
+@pytest.fixture
+def page(browser, host):
+    """Fails the test if the page throws, misses a file or asks any other server for anything."""
+    page = Page(browser)
+    yield page
+    problems = page.run("localStorage.clear(); sessionStorage.clear(); return problems")
+    browser.get("about:blank")
     assert not problems

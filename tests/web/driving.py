@@ -1,13 +1,9 @@
-"""Scripted pointers, for sessions without a network and for pages in a browser."""
+"""A scripted page, for sessions without a network."""
 
+import asyncio
 import json
-import re
 from pathlib import Path
 
-import numpy as np
-from playwright.sync_api import expect
-
-from airhockey.bench.web import screen_place
 from airhockey.web import link
 
 OPPONENTS = Path(__file__).with_name("opponents.py").as_posix()
@@ -42,6 +38,7 @@ class FakePage:
                 self.link.drawn = self.link.tick
             self.link.tick += 1
             await self.session.tick()
+            await asyncio.sleep(0)
 
     async def until(self, *phases):
         for _ in range(20_000):
@@ -49,25 +46,3 @@ class FakePage:
                 return
             await self.wait()
         raise AssertionError(f"still {self.status}")
-
-
-def drawn_place(page, selector):
-    transform = page.get_attribute(selector, "transform")
-    return np.array([float(value) for value in transform[len("translate(") : -1].split()])
-
-
-def expect_mallet_at(page, x, y):
-    """To within the size of a pixel or two."""
-    for _ in range(2000):
-        if np.allclose(drawn_place(page, "#far .mallet"), [x, y], atol=0.1):
-            return
-        page.wait_for_timeout(30)
-    raise AssertionError(f"the mallet is at {drawn_place(page, '#far .mallet')}, not {x, y}")
-
-
-def expect_phase(page, *phases):
-    expect(page.locator("body")).to_have_attribute("data-phase", re.compile("|".join(phases)))
-
-
-def move_mouse(page, x, y):
-    page.mouse.move(*screen_place(page, x, y))

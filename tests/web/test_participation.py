@@ -1,16 +1,17 @@
 import asyncio
+import random
 from functools import partial
 
 import pytest
 
 from airhockey.errors import UserError
-from airhockey.evaluation.study_store import read_study
+from airhockey.evaluation.study_store import Plan, StudyStore, read_study
 from airhockey.players import load_player
 from airhockey.web.match import FAR_HOME, Match
 from airhockey.web.participation import StudySession
 from airhockey.web.roster import PERSON
 from airhockey.web.study import Study
-from tests.web.driving import FakePage
+from tests.web.driving import OPPONENTS, FakePage
 
 
 @pytest.fixture
@@ -21,6 +22,7 @@ def study(tmp_path):
 async def join(study, name="Zoë"):
     page = FakePage(partial(StudySession, study))
     await page.send("join", name=name, scripted=True)
+    await page.send("begin")
     return page
 
 
@@ -100,6 +102,7 @@ def test_an_interrupted_trial_is_counted_not_scored_and_played_again(study, inte
         assert (participant.finished, participant.interruptions) == (1, 1)
 
         page = await join(Study(study.store.path, study.model), "  ZOË ")
+        assert page.status["repeated"]
         await start_trial(page)
         assert page.picture == start
         await page.until("result")
@@ -147,10 +150,60 @@ def test_a_name_plays_in_one_window_at_a_time(study):
         assert "another window" in second.status["notice"]
         await fall_silent(first)
         await second.send("join", name="Zoë", scripted=True)
+        await second.send("begin")
         await first.wait()
         assert (first.status["phase"], second.status["phase"]) == ("name", "waiting")
 
     asyncio.run(take_part())
+
+
+def test_a_ticket_never_takes_the_seat_from_another_window_that_is_playing(study):
+    async def take_part():
+        first = await join(study)
+        ticket = first.status["ticket"]
+        await close(first)
+        second, again = await join(study), FakePage(partial(StudySession, study))
+        await again.send("rejoin", **ticket)
+        await second.wait()
+        assert "another window" in again.status["notice"]
+        assert second.status["phase"] == "waiting"
+
+    asyncio.run(take_part())
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_those_who_play_meet_the_first_blocks_whoever_else_comes_and_goes(tmp_path, seed):
+    study = Study(tmp_path / "study.sqlite", load_player("striker"), trials=1, practice=0)
+    fates = [close, fall_silent, lambda page: page.send("leave"), None, None, None]
+    random.Random(seed).shuffle(fates)
+
+    async def take_part():
+        pages = []
+        for number, fate in enumerate(fates):
+            pages.append(await join(study, f"P{number}"))
+            if fate:
+                await fate(pages[-1])
+        # Last of all, the one who fell silent comes back.
+        players = [page for page, fate in zip(pages, fates, strict=True) if not fate]
+        for page in [*reversed(players), pages[fates.index(fall_silent)]]:
+            page.drawing = True
+            await page.wait()
+            await play_trial(page)
+
+    asyncio.run(take_part())
+    assert sorted(record.number for record in study.store.records()) == [0, 1, 2, 3]
+
+
+def test_leaving_keeps_whoever_has_played(study):
+    async def take_part():
+        page = await join(study)
+        await start_trial(page)
+        await hide(page)
+        await page.send("leave")
+        assert page.status["phase"] == "name"
+
+    asyncio.run(take_part())
+    assert study.store.find("Zoë").interruptions == 1
 
 
 def test_a_participant_deleted_in_mid_trial_stays_deleted(study):
@@ -163,6 +216,18 @@ def test_a_participant_deleted_in_mid_trial_stays_deleted(study):
     with pytest.raises(UserError, match="has been deleted"):
         asyncio.run(take_part())
     assert not list(study.store.records())
+
+
+def test_a_study_that_knows_a_class_by_its_file_alone_carries_on(tmp_path):
+    player = load_player(f"{OPPONENTS}:OwnGoals")
+    plan = Plan(player.name, player.source_sha256, seed=0, trials=1, practice=0)
+    study = Study(StudyStore.create(tmp_path / "study.sqlite", plan).path, player)
+
+    async def take_part():
+        await play_trial(await join(study))
+
+    asyncio.run(take_part())
+    assert [record.player.sha256 for record in study.store.records()] == [plan.identity]
 
 
 def test_a_study_keeps_its_model_and_its_plan(study):

@@ -6,7 +6,7 @@ from airhockey.web.schedule import counted_trials
 
 def orders(seed, people):
     plan = Plan("model", "hash", seed, trials=20, practice=4)
-    return [counted_trials(plan, person) for person in range(1, people + 1)]
+    return [counted_trials(plan, block) for block in range(people)]
 
 
 def test_25_people_play_the_papers_500_trials_of_each_kind_once():

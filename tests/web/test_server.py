@@ -5,6 +5,7 @@ import signal
 import sys
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
@@ -46,7 +47,8 @@ def table(link, **options):
 
 def receive(socket, kind):
     while (message := json.loads(socket.recv(60)))["type"] != kind:
-        pass
+        if message["type"] == "frame":
+            socket.send(json.dumps({"type": "drawn", "tick": message["tick"]}))
     return message
 
 
@@ -160,6 +162,8 @@ def test_a_classroom_needs_the_token_and_a_study_keeps_it(tmp_path):
         (["play", "idle", "--host", "127.0.0.1"], "--host needs --classroom"),
         (["play", "none"], "has no mallet"),
         (["play", "idle", "--watch", "com", "keper"], "Did you mean 'keeper'"),
+        (["play", "idle", "--watch", "results/no-such-run", "com"], "no file results"),
+        (["play", "idle", "--watch", str(Path(__file__).parent), "com"], "AirHockey.onnx"),
         (["study", "--database", "study.csv"], "must end in .sqlite"),
     ],
 )

@@ -7,7 +7,7 @@ import random
 import shutil
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -62,9 +62,9 @@ def run(quick: bool) -> list[Figure]:
 
 
 @contextmanager
-def served(*arguments: str) -> Iterator[tuple[subprocess.Popen, str]]:
+def served(*arguments: str, under: Sequence[str] = ()) -> Iterator[tuple[subprocess.Popen, str]]:
     """Run `airhockey play` or `study`, on a free port unless one is given. Gives its link."""
-    command = [AIRHOCKEY, arguments[0], "--no-browser", "--port", "0", *arguments[1:]]
+    command = [*under, AIRHOCKEY, arguments[0], "--no-browser", "--port", "0", *arguments[1:]]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             for line in server.stdout or ():
@@ -148,23 +148,25 @@ async def _match(link: str, seconds: float, delay: float) -> np.ndarray:
     arrivals: dict[int, float] = {}
     async with connect(link.replace("http", "ws", 1) + "table", proxy=None) as socket:
         await socket.send(json.dumps({"type": "play", "opponent": "champion", "level": "medium"}))
-        waving = asyncio.create_task(_wave(socket))
-        stop, begun = time.perf_counter() + seconds, False
+        stop, begun = time.perf_counter() + seconds, asyncio.Event()
+        waving = asyncio.create_task(_wave(socket, begun))
         while time.perf_counter() < stop or not arrivals:
             message = json.loads(await socket.recv())
-            begun = begun or message.get("phase") == "playing"
+            if message.get("phase") == "playing":
+                begun.set()
             if message.get("phase") == "over":
                 await socket.send(json.dumps({"type": "watch", "far": "com", "near": "champion"}))
-            if begun and "tick" in message:
+            if begun.is_set() and "tick" in message:
                 arrivals[message["tick"]] = time.perf_counter() - message["tick"] * DECISION_TIME
-                if message["tick"] % 5 == 0:
-                    await socket.send(json.dumps({"type": "drawn", "tick": message["tick"]}))
+            if message.get("tick", 1) % 5 == 0:
+                await socket.send(json.dumps({"type": "drawn", "tick": message["tick"]}))
         waving.cancel()
     ticks = range(min(arrivals), max(arrivals) + 1)
     return np.array([arrivals.get(tick, math.inf) for tick in ticks]) - min(arrivals.values())
 
 
-async def _wave(socket: ClientConnection) -> None:
+async def _wave(socket: ClientConnection, begun: asyncio.Event) -> None:
+    await begun.wait()  # A mallet in front of the puck would hold up the countdown.
     while True:
         now = time.perf_counter()
         x, y = 7 + 3 * math.sin(5 * now), 3 * math.sin(3 * now)

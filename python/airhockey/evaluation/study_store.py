@@ -4,7 +4,9 @@ Each method is one transaction on a connection of its own, so any thread or proc
 and what it has returned from is on disk. docs/study.md describes the tables.
 """
 
+import re
 import sqlite3
+import unicodedata
 import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -15,10 +17,17 @@ from airhockey.errors import UserError
 from airhockey.evaluation.names import clean_name, folded
 from airhockey.evaluation.records import Record, parse_record
 
-STUDY_FORMAT = 1
+STUDY_FORMAT = 2
 _APPLICATION_ID = int.from_bytes(b"AHKY", "big")
 
-_SCHEMA = (
+# Spaces, Unicode's default ignorable code points, and the two symbols that are drawn as nothing.
+_UNSEEN = re.compile(
+    r"[\s\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e"
+    r"\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3"
+    r"\U0001d173-\U0001d17a\U000e0000-\U000e0fff\u2800\U0001d159]"
+)
+
+_FORMAT_1 = (
     """CREATE TABLE plan (
         model TEXT NOT NULL,
         identity TEXT NOT NULL,
@@ -44,11 +53,24 @@ _SCHEMA = (
         PRIMARY KEY (participant, position)
     )""",
     f"PRAGMA application_id = {_APPLICATION_ID}",
-    f"PRAGMA user_version = {STUDY_FORMAT}",
+)
+_TO_FORMAT_2 = (
+    """CREATE TABLE blocks (
+        number INTEGER PRIMARY KEY,
+        participant INTEGER UNIQUE REFERENCES participants ON DELETE SET NULL
+    )""",
+    # In format 1 a participant's block was their id less one. A deleted one may have played theirs.
+    """WITH RECURSIVE ids(id) AS (
+        SELECT seq FROM sqlite_sequence WHERE name = 'participants'
+        UNION ALL SELECT id - 1 FROM ids WHERE id > 1
+    )
+    INSERT INTO blocks SELECT ids.id - 1, participants.id
+    FROM ids LEFT JOIN participants USING (id) WHERE starts IS NOT 0""",
+    "PRAGMA user_version = 2",
 )
 _PARTICIPANTS = """
     SELECT id, name, session, human, practised, starts,
-        (SELECT count(*) FROM trials WHERE participant = id)
+        (SELECT count(*) FROM trials WHERE participant = id), open_starts
     FROM participants"""
 
 
@@ -72,6 +94,7 @@ class Participant:
     practised: int
     starts: int
     finished: int
+    open_starts: int = 0  # of the trial that comes next, practice or not
 
     @property
     def interruptions(self) -> int:
@@ -89,8 +112,7 @@ class StudyStore:
         with _transaction(path) as database:
             if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
                 raise UserError(f"{path} is not a database that `airhockey study` wrote.")
-            version = database.execute("PRAGMA user_version").fetchone()[0]
-            if version != STUDY_FORMAT:
+            if not 1 <= (version := _format(database)) <= STUDY_FORMAT:
                 raise UserError(f"{path} has study format {version}. Upgrade airhockey to open it.")
             self.plan = Plan(*database.execute("SELECT * FROM plan").fetchone())
 
@@ -98,7 +120,7 @@ class StudyStore:
     def create(cls, path: Path, plan: Plan) -> "StudyStore":
         path.parent.mkdir(parents=True, exist_ok=True)
         with _transaction(path) as database:
-            for statement in _SCHEMA:
+            for statement in _FORMAT_1 + _TO_FORMAT_2:
                 database.execute(statement)
             database.execute(
                 "INSERT INTO plan VALUES (:model, :identity, :seed, :trials, :practice)",
@@ -106,45 +128,76 @@ class StudyStore:
             )
         return cls(path)
 
+    def upgrade(self) -> None:
+        """Only handing out blocks needs the latest format, so reading never changes a file."""
+        with _transaction(self.path, "IMMEDIATE") as database:
+            if _format(database) == 1:
+                for statement in _TO_FORMAT_2:
+                    database.execute(statement)
+
     def participants(self) -> list[Participant]:
         with _transaction(self.path) as database:
             return [_participant(row) for row in database.execute(f"{_PARTICIPANTS} ORDER BY id")]
 
     def find(self, name: str) -> Participant:
-        """Capitals and spacing do not tell two names apart."""
+        """Capitals, spacing, width and unseen characters do not tell two names apart."""
         with _transaction(self.path) as database:
             participant = _named(database, clean_name(name))
         if participant is None:
             raise UserError(f"{self.path} has no participant named '{name}'.")
         return participant
 
+    def returning(self, name: str, *, human: bool) -> Participant | None:
+        """Whom `enrol` would give, or None if it would add them. It refuses the same names."""
+        with _transaction(self.path) as database:
+            return _returning(database, clean_name(name), human)
+
     def enrol(self, name: str, *, human: bool) -> Participant:
         """The participant of this name, who is added if new."""
         name = clean_name(name)
         with _transaction(self.path, "IMMEDIATE") as database:
-            if _named(database, name) is None:
-                database.execute(
-                    "INSERT INTO participants (name, folded_name, session, human) "
-                    "VALUES (?, ?, ?, ?)",
-                    (name, folded(name), uuid.uuid4().hex, human),
-                )
-            participant = _named(database, name)
-        assert participant is not None
-        if participant.human != human:
-            owner = "a person" if participant.human else "a scripted pointer"
-            raise UserError(f"That name belongs to {owner}. Choose another.")
-        return participant
+            if participant := _returning(database, name, human):
+                return participant
+            session = uuid.uuid4().hex
+            added = database.execute(
+                "INSERT INTO participants (name, folded_name, session, human) VALUES (?, ?, ?, ?)",
+                (name, folded(name), session, human),
+            )
+            assert added.lastrowid is not None
+            return Participant(added.lastrowid, name, session, human, 0, 0, 0)
+
+    def of_session(self, session: str) -> Participant | None:
+        """None once they are deleted, and in any other study, whoever has their name there."""
+        with _transaction(self.path) as database:
+            row = database.execute(f"{_PARTICIPANTS} WHERE session = ?", (session,)).fetchone()
+            return row and _participant(row)
+
+    def blocks(self) -> dict[int, int | None]:
+        """The blocks of starts that are used, and by which id: None if that one was deleted."""
+        with _transaction(self.path) as database:
+            return dict(database.execute("SELECT number, participant FROM blocks"))
+
+    def use_block(self, participant: Participant, block: int) -> None:
+        with _transaction(self.path, "IMMEDIATE") as database:
+            _current(database, participant)
+            database.execute(
+                "INSERT INTO blocks VALUES (?, ?) ON CONFLICT (participant) DO NOTHING",
+                (block, participant.id),
+            )
+
+    def start_practice(self, participant: Participant) -> None:
+        with _transaction(self.path, "IMMEDIATE") as database:
+            _update(database, participant, "open_starts = open_starts + 1")
 
     def finish_practice(self, participant: Participant) -> Participant:
         with _transaction(self.path, "IMMEDIATE") as database:
-            return _update(database, participant, "practised = practised + 1")
+            return _update(database, participant, "practised = practised + 1, open_starts = 0")
 
     def start_trial(self, participant: Participant) -> int:
         """Call before play, so that a killed server counts too. Returns earlier starts of it."""
         with _transaction(self.path, "IMMEDIATE") as database:
-            _update(database, participant, "starts = starts + 1, open_starts = open_starts + 1")
-            query = "SELECT open_starts - 1 FROM participants WHERE id = ?"
-            return database.execute(query, (participant.id,)).fetchone()[0]
+            change = "starts = starts + 1, open_starts = open_starts + 1"
+            return _update(database, participant, change).open_starts - 1
 
     def finish_trial(self, participant: Participant, record: Record) -> Participant:
         """Save the participant's next trial. The first record of a trial is the one that stays."""
@@ -190,21 +243,57 @@ def _transaction(path: Path, lock: str = "DEFERRED") -> Iterator[sqlite3.Connect
         raise UserError(f"Cannot use the study database {path}: {error}.") from None
 
 
+def _format(database: sqlite3.Connection) -> int:
+    return database.execute("PRAGMA user_version").fetchone()[0]
+
+
 def _participant(row: tuple) -> Participant:
     number, name, session, human, *progress = row
     return Participant(number, name, session, bool(human), *progress)
 
 
+def _as_read(name: str) -> str:
+    """Equal for names that a reader would take for one."""
+    plain = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", name).casefold())
+    return unicodedata.normalize("NFKD", _UNSEEN.sub("", plain))
+
+
 def _named(database: sqlite3.Connection, name: str) -> Participant | None:
-    row = database.execute(f"{_PARTICIPANTS} WHERE folded_name = ?", (folded(name),)).fetchone()
+    """Format 1 let in names that read alike. Each of those answers to its own spelling."""
+    rows = database.execute("SELECT id, name FROM participants").fetchall()
+    wanted, spelt = _as_read(name), folded(name)
+    alike = [row for row in rows if _as_read(row[1]) == wanted]
+    if len(alike) > 1:
+        alike = [row for row in alike if folded(row[1]) == spelt] or alike
+    if len(alike) > 1:
+        raise UserError(
+            f"{len(alike)} participants have a name that reads like this one. "
+            "Type it exactly as it was first entered."
+        )
+    return _numbered(database, alike[0][0]) if alike else None
+
+
+def _returning(database: sqlite3.Connection, name: str, human: bool) -> Participant | None:
+    participant = _named(database, name)
+    if participant is None:
+        if all(unicodedata.category(character)[0] == "M" for character in _as_read(name)):
+            raise UserError("Enter a name or a code.")
+    elif participant.human != human:
+        owner = "a person" if participant.human else "a scripted pointer"
+        raise UserError(f"That name belongs to {owner}. Choose another.")
+    return participant
+
+
+def _numbered(database: sqlite3.Connection, number: int) -> Participant | None:
+    row = database.execute(f"{_PARTICIPANTS} WHERE id = ?", (number,)).fetchone()
     return row and _participant(row)
 
 
 def _current(database: sqlite3.Connection, participant: Participant) -> Participant:
-    row = database.execute(f"{_PARTICIPANTS} WHERE id = ?", (participant.id,)).fetchone()
-    if row is None:
+    current = _numbered(database, participant.id)
+    if current is None or current.session != participant.session:
         raise UserError("This participant has been deleted from the study.")
-    return _participant(row)
+    return current
 
 
 def _update(database: sqlite3.Connection, participant: Participant, change: str) -> Participant:

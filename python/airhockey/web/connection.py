@@ -17,6 +17,8 @@ from airhockey.web.messages import Command
 
 # A server that is further behind than this skips ticks, so that play never races to catch up.
 _MOST_TICKS_BEHIND = 3
+# With no frames to send, this is how often the page hears that the connection is alive.
+_HEARTBEAT_TICKS = 10
 
 
 class Session(Protocol):
@@ -65,7 +67,7 @@ async def _listen(socket: WebSocket, link: Link) -> None:
 
 async def _keep_time(socket: WebSocket, link: Link, session: Session) -> None:
     start = perf_counter()
-    shown = None
+    shown, last_beat = None, 0
     while True:
         last = link.closed
         while link.commands and not last:
@@ -79,6 +81,9 @@ async def _keep_time(socket: WebSocket, link: Link, session: Session) -> None:
         if frame := session.frame():
             link.note_frame_sent()
             await _send(socket, link, {"type": "frame", "tick": link.tick, **frame})
+        elif link.tick >= last_beat + _HEARTBEAT_TICKS:
+            last_beat = link.tick
+            await _send(socket, link, {"type": "heartbeat"})
         await asyncio.sleep(start + (link.tick + 1) * DECISION_TIME - perf_counter())
         due = int((perf_counter() - start) / DECISION_TIME)
         link.tick = due if due - link.tick > _MOST_TICKS_BEHIND else link.tick + 1

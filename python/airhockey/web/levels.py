@@ -48,27 +48,27 @@ def believed_puck(history: Sequence[Sequence[float]]) -> tuple[float, float, flo
 class Handicap:
     """Takes the turns of the near player of a game with one table."""
 
-    def __init__(self, player: Player, game: Game, level: Level) -> None:
-        self._player, self._game, self._speed = player, game, level.speed
+    def __init__(self, game: Game, level: Level) -> None:
+        self._game, self._speed = game, level.speed
         self._table: np.void = game.tables[0]
         self._table["drive_scale"] *= level.speed
         self._table["near"]["top_speed"] *= level.speed
         self._history: deque[tuple] = deque(maxlen=round(level.delay / DECISION_TIME) + 1)
 
-    def act(self) -> None:
+    def act(self, player: Player) -> None:
         # A player feels its own hits at once. Otherwise it would chase a puck that has left.
         if self._table["rally_decisions"] == 0 or self._table["near"]["touched"]:
             self._history.clear()
         pucks = self._game.tables[_PUCK]
         self._history.append(pucks[0].item())
         pucks[0] = believed_puck(self._history)
-        if self._player.scripted and body_of(self._player.control) == "mallet":
-            self._run_script()
+        if player.scripted and body_of(player.control) == "mallet":
+            self._run_script(player)
         else:
-            self._run_policy()
+            self._run_policy(player)
         pucks[0] = self._history[-1]
 
-    def _run_policy(self) -> None:
+    def _run_policy(self, player: Player) -> None:
         """A slowed policy is shown a world that is faster by as much, so it makes the strokes that
         it learned. Shown the true speeds, it mistimes them and scores own goals."""
         self._game.restart(_NO_TABLE)
@@ -76,12 +76,12 @@ class Handicap:
         observation[_OWN_SPEEDS] /= self._speed
         # It has never seen a puck above the top speed, which an observation gives as 1.
         observation[_PUCK_VELOCITY] /= max(self._speed, math.hypot(*observation[_PUCK_VELOCITY]))
-        self._player.act(self._game, NEAR)
+        player.act(self._game, NEAR)
 
-    def _run_script(self) -> None:
+    def _run_script(self, player: Player) -> None:
         """A script decides inside the step, on the true puck. So it decides here, as a pointer."""
         near = self._table["near"]
-        near["control"] = self._player.control
+        near["control"] = player.control
         kernels.begin_all(self._game.tables, self._game.actions)
         near["control"] = Control.POINTER
         self._game.actions[NEAR, 0] = near["target_x"], near["target_y"]

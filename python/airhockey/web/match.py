@@ -10,8 +10,10 @@ from airhockey.players import Player
 from airhockey.settings import GameSettings
 from airhockey.sim.frames import Frame, frames_of
 from airhockey.sim.game import FAR, NEAR, Game, Restart
+from airhockey.sim.geometry import HIT_DISTANCE
 from airhockey.sim.limits import within_reach
 from airhockey.spec import (
+    CREASE_RADIUS,
     DECISION_TIME,
     HALF_LENGTH,
     HOME_X,
@@ -27,7 +29,10 @@ FAR_HOME: Point = (-HOME_X, 0.0)
 
 
 class Match:
-    """The trial or game with this seed and number. `level` holds back the near player."""
+    """The trial or game with this seed and number. `level` holds back the near player.
+
+    At a serve, `near` or `far` may be replaced by a player with the same control.
+    """
 
     def __init__(
         self,
@@ -48,7 +53,7 @@ class Match:
             first_episode=number,
         )
         self.table: np.void = self._game.tables[0]
-        self._handicap = None if level == FULL_STRENGTH else Handicap(near, self._game, level)
+        self._handicap = None if level == FULL_STRENGTH else Handicap(self._game, level)
 
     @property
     def over(self) -> bool:
@@ -59,10 +64,17 @@ class Match:
         """Whether a mallet met the puck in the last decision."""
         return bool(self.table["near"]["touched"] or self.table["far"]["touched"])
 
+    @property
+    def mallet_behind_puck(self) -> bool:
+        """Whether the far mallet is clear of the puck, and could go home without meeting it."""
+        puck_x, puck_y, _, _, x, y = self.frame()
+        behind = x >= min(puck_x + HIT_DISTANCE, HALF_LENGTH - CREASE_RADIUS)
+        return behind and math.dist((x, y), (puck_x, puck_y)) >= HIT_DISTANCE
+
     def step(self, pointer: Point) -> None:
         """One decision. The pointer is in the board frame, and counts if a person is playing."""
         if self._handicap:
-            self._handicap.act()
+            self._handicap.act(self.near)
         else:
             self.near.act(self._game, NEAR)
         if self.far is PERSON:

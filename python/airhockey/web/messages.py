@@ -50,16 +50,26 @@ class Watch(_Message):
 
 
 class Join(_Message):
+    """Asks about a name. Only `begin`, which a person presses, enrols it."""
+
     type: Literal["join"]
     name: str
     scripted: bool
 
 
+class Rejoin(_Message):
+    """Sent by the page itself, with the ticket that it was given."""
+
+    type: Literal["rejoin"]
+    session: str
+    window: str
+
+
 class Button(_Message):
-    type: Literal["pause", "resume", "ready"]
+    type: Literal["pause", "resume", "begin", "ready", "leave"]
 
 
-Command = Play | Watch | Join | Button
+Command = Play | Watch | Join | Rejoin | Button
 MESSAGES: TypeAdapter[Pointer | Drawn | Command] = TypeAdapter(
     Annotated[Pointer | Drawn | Command, Field(discriminator="type")]
 )

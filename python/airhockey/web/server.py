@@ -2,8 +2,10 @@
 
 import gc
 import mimetypes
+import secrets
 import socket
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,6 +24,7 @@ from starlette.websockets import WebSocket
 from airhockey import spec
 from airhockey.players import Player
 from airhockey.web.access import Access, Guard
+from airhockey.web.clock import PreciseLoop
 from airhockey.web.connection import Session, converse
 from airhockey.web.levels import LEVELS
 from airhockey.web.link import Link
@@ -43,7 +46,7 @@ _HEADERS = [
 @dataclass(frozen=True)
 class Site:
     template: str
-    values: dict[str, Any]  # for the template, besides `spec`
+    values: dict[str, Any]  # for the template, besides `spec` and `launch`
     new_session: Callable[[Link], Session]
 
 
@@ -55,6 +58,20 @@ def warm_up(opponent: Player) -> None:
 
 def serve(site: Site, access: Access, listener: socket.socket) -> None:
     """Until Ctrl+C."""
+    server = new_server(site, access)
+    gc.freeze()  # A full collection of all that is imported would take several ticks.
+    run(server, listener)
+
+
+def run(server: uvicorn.Server, listener: socket.socket) -> None:
+    with closing(PreciseLoop()) as loop:
+        try:
+            loop.run_until_complete(server.serve([listener]))
+        finally:  # Ctrl+C leaves the loop before it has told its worker threads to end.
+            loop.run_until_complete(loop.shutdown_default_executor())
+
+
+def new_server(site: Site, access: Access) -> uvicorn.Server:
     config = uvicorn.Config(
         Guard(_application(site, access), access),
         lifespan="off",
@@ -67,8 +84,7 @@ def serve(site: Site, access: Access, listener: socket.socket) -> None:
         timeout_graceful_shutdown=3,
     )
     config.load()
-    gc.freeze()  # A full collection of all that is imported would take several ticks.
-    uvicorn.Server(config).run([listener])
+    return uvicorn.Server(config)
 
 
 def _application(site: Site, access: Access) -> ASGIApp:
@@ -77,13 +93,18 @@ def _application(site: Site, access: Access) -> ASGIApp:
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
-    html = templates.get_template(site.template).render(spec=spec, **site.values)
+    # A page holds this server's players or plan, so it loads afresh when it meets another server.
+    launch = secrets.token_hex(8)
+    html = templates.get_template(site.template).render(spec=spec, launch=launch, **site.values)
     connections: set[int] = set()
 
     async def page(request: Request) -> Response:
-        return HTMLResponse(html)
+        return HTMLResponse(html, headers={"Airhockey-Launch": launch})
 
     async def table(websocket: WebSocket) -> None:
+        if websocket.query_params.get("launch", launch) != launch:
+            await websocket.close()
+            return
         if len(connections) >= MAX_CONNECTIONS:
             await websocket.accept()
             await websocket.close(WS_1013_TRY_AGAIN_LATER, "Every table is taken.")

@@ -5,6 +5,7 @@ from functools import partial
 
 from airhockey.evaluation.names import MAX_NAME_LENGTH
 from airhockey.players import Player
+from airhockey.web.following import FollowedRun
 from airhockey.web.levels import LEVELS
 from airhockey.web.participation import START_RADIUS, StudySession
 from airhockey.web.play import PlaySession
@@ -13,15 +14,17 @@ from airhockey.web.server import Site
 from airhockey.web.study import Study
 
 
-def play_site(opponent: Player, watched: Sequence[Player] = ()) -> Site:
+def play_site(opponent: Player, watched: Sequence[Player | FollowedRun] = ()) -> Site:
     """Given two players to watch, the page opens on their game and not on the menu."""
     roster = Roster([opponent, *watched])
-    far, near = watched or (opponent, opponent)
+    # Two strong players can go a whole game without a goal. COM both scores and concedes.
+    rival = "champion" if opponent.name == "com" else "com"
+    far, near = [player.name for player in watched] or (opponent.name, rival)
     values = {
-        "players": roster.names,
+        "players": {name: roster.describe(name) for name in roster.names},
         "opponent": opponent.name,
-        "far": far.name,
-        "near": near.name,
+        "far": far,
+        "near": near,
         "watching": bool(watched),
         "levels": LEVELS,
     }

@@ -2,7 +2,7 @@
 
 import { Link } from "./link.js";
 import { Motion, PUCK } from "./motion.js";
-import { showCard, write } from "./screen.js";
+import { element, showCard, write } from "./screen.js";
 import { sound } from "./sound.js";
 import { draw, flash, placeOf } from "./table.js";
 
@@ -16,14 +16,15 @@ export class Client {
   /** While set, this function of the time gives the scene in place of the live one. */
   replay = null;
   motion = new Motion();
+  /** In the board frame, or null until it has moved. */
+  pointer = null;
 
   #link;
-  #pointer = null;
   #pointerWaits = false;
   #pointerTimer = null;
   #receipted = 0;
 
-  /** `page` has `open()` and `render(status)`, and may have `frame(frame)`. */
+  /** `page` has `open()`, `render(status)`, `hidden()` and `frame(frame)`, and may have `lost()`. */
   constructor(page) {
     this.#link = new Link({
       open: () => {
@@ -42,15 +43,28 @@ export class Client {
           flash(frame.at.slice(PUCK, PUCK + 2));
         }
         this.motion.add(frame);
-        page.frame?.(frame);
+        page.frame(frame);
       },
-      lost: (reason) => this.#stop("offline", "offline-reason", reason),
+      heartbeat: () => {},
+      stalled: (whether) => (element("stalled").hidden = !whether),
+      lost: (reason) => {
+        page.lost?.();
+        this.#stop("offline", "offline-reason", reason);
+      },
+      refused: () => this.#stop("refused"),
       error: ({ message }) => this.#stop("failed", "failure", message),
     });
     // Raw updates come at once, where `pointermove` waits for the display's next frame.
     const moved = "onpointerrawupdate" in window ? "pointerrawupdate" : "pointermove";
-    for (const type of [moved, "pointerdown"]) addEventListener(type, (event) => this.#point(event));
-    document.addEventListener("visibilitychange", () => document.hidden && this.send("pause"));
+    for (const type of [moved, "pointerdown"]) {
+      addEventListener(type, (event) => this.#point(event), { capture: true });
+    }
+    // A finger on the table is playing. At rest it wants no menu, and after a flick that passed for
+    // a scroll, Chromium would swallow the next tap.
+    for (const type of ["contextmenu", "touchmove"]) {
+      element("stage").addEventListener(type, (event) => event.preventDefault(), { passive: false });
+    }
+    document.addEventListener("visibilitychange", () => document.hidden && page.hidden());
     requestAnimationFrame((time) => this.#paint(time));
   }
 
@@ -63,7 +77,8 @@ export class Client {
     this.status = this.replay = null;
     this.motion.clear();
     body.dataset.phase = card;
-    write(field, reason);
+    element("stalled").hidden = true;
+    if (field) write(field, reason);
     showCard(card);
   }
 
@@ -72,15 +87,15 @@ export class Client {
     if (!event.isPrimary || onButton) return;
     const place = placeOf(event);
     if (!place.every(Number.isFinite)) return; // The window has no room for a table.
-    this.#pointer = place.map((value) => Math.max(-100, Math.min(value, 100)));
+    this.pointer = place.map((value) => Math.max(-100, Math.min(value, 100)));
     this.#pointerWaits = true;
     if (this.#pointerTimer === null) this.#sendPointer();
   }
 
   /** At once, and then at most every few milliseconds: a mouse may report 8,000 times a second. */
   #sendPointer() {
-    if (!this.#pointer) return;
-    this.#link.send("pointer", { x: this.#pointer[0], y: this.#pointer[1] });
+    if (!this.pointer) return;
+    this.#link.send("pointer", { x: this.pointer[0], y: this.pointer[1] });
     this.#pointerWaits = false;
     clearTimeout(this.#pointerTimer);
     this.#pointerTimer = setTimeout(() => {
@@ -95,7 +110,7 @@ export class Client {
     body.toggleAttribute("data-drawing", Boolean(newest));
     if (!newest) return;
     const inHand = body.classList.contains("in-hand");
-    draw(this.replay?.(time) ?? this.motion.scene(time, inHand), this.#pointer);
+    draw(this.replay?.(time) ?? this.motion.scene(time, inHand), this.pointer);
     if (newest.tick >= this.#receipted + TICKS_PER_RECEIPT) {
       this.#receipted = newest.tick;
       this.#link.send("drawn", { tick: newest.tick });

@@ -1,5 +1,7 @@
 // A few synthesised sounds, and the button that turns them off.
 
+import { thisBrowser } from "./memory.js";
+
 // Each note is a pitch in hertz, and its start and length in seconds.
 const SOUNDS = {
   hit: [[620, 0, 0.06], [190, 0, 0.08]],
@@ -12,7 +14,11 @@ const button = document.getElementById("sound");
 let audio;
 
 const isOn = () => button.getAttribute("aria-pressed") === "true";
-button.onclick = () => button.setAttribute("aria-pressed", String(!isOn()));
+button.setAttribute("aria-pressed", String(!thisBrowser.get("muted")));
+button.onclick = () => {
+  thisBrowser.set("muted", isOn());
+  button.setAttribute("aria-pressed", String(!isOn()));
+};
 // Browsers allow sound only after a click. Starting it takes a moment, best spent in a menu.
 addEventListener("click", () => (audio ??= new AudioContext()), { once: true, capture: true });
 
