@@ -107,6 +107,19 @@ def test_a_reload_or_a_new_server_says_that_the_game_ended_and_keeps_the_choices
     page.expect("#refused", "new link")
 
 
+def test_the_command_line_says_whom_to_watch_and_a_reload_is_explained(page, host):
+    page.open(host.serve(play_site(IDLE, [IDLE, load_player("random")])))
+    page.expect("#near-name", "random")
+    page.reload()
+    page.expect_banner("The game of idle against random ended at 0")
+    page.press(" ")
+    page.click("#paused .leave")
+    page.click("#choose-watched")
+    page.select("#watch-near", "keeper")
+    page.reload()
+    page.expect("#near-name", "random")
+
+
 def test_a_stall_is_announced_and_the_game_goes_on_after_it(game, page, host):
     with host.frozen():
         page.expect("#stalled", "not answering")

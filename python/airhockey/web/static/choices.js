@@ -1,34 +1,32 @@
-// What the menus of `airhockey play` are set to. The browser remembers it.
+// What the menus of `airhockey play` are set to. The browser remembers the opponent and the level.
 
 import { thisBrowser } from "./memory.js";
 import { element, write } from "./screen.js";
 
-const selects = [...document.querySelectorAll("select")];
+const opponent = element("opponent");
 const levels = [...document.getElementsByName("level")];
 const level = () => levels.find(({ checked }) => checked).value;
-const players = () => selects.map((select) => select.value);
-// Players that are named afresh on the command line win over those that were remembered.
-const offered = selects.map((select) => select.querySelector("[selected]").value).join("\n");
+// An opponent who is named afresh on the command line wins over the one that was remembered.
+const offered = opponent.querySelector("[selected]").value;
 
 function describe() {
-  for (const select of selects) write(`${select.id}-about`, select.selectedOptions[0].dataset.about);
+  for (const select of document.querySelectorAll("select")) {
+    write(`${select.id}-about`, select.selectedOptions[0].dataset.about);
+  }
 }
 
 const remembered = thisBrowser.get("choices");
 for (const input of levels) input.checked ||= input.value === remembered?.level;
 if (remembered?.offered === offered) {
-  selects.forEach((select, i) => {
-    const known = [...select.options].some(({ value }) => value === remembered.players[i]);
-    if (known) select.value = remembered.players[i];
-  });
+  for (const option of opponent.options) option.selected ||= option.value === remembered.opponent;
 }
 describe();
 addEventListener("change", () => {
-  thisBrowser.set("choices", { level: level(), offered, players: players() });
+  thisBrowser.set("choices", { level: level(), offered, opponent: opponent.value });
   describe();
 });
 
-export const chosenGame = () => ["play", { opponent: element("opponent").value, level: level() }];
+export const chosenGame = () => ["play", { opponent: opponent.value, level: level() }];
 export const chosenWatch = () => [
   "watch",
   { far: element("watch-far").value, near: element("watch-near").value },

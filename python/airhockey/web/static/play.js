@@ -26,6 +26,7 @@ const client = new Client({
   hidden: () => client.status?.person && pause(),
   lost() {
     const unfinished = thisTab.get("unfinished");
+    element("game-lost").hidden = !unfinished;
     if (unfinished && !leaving) thisTab.set("unfinished", { ...unfinished, lost: true });
   },
 });
