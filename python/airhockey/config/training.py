@@ -16,13 +16,14 @@ from airhockey.config.behavior import (
     ppo_settings,
 )
 from airhockey.config.document import Document
+from airhockey.config.leftovers import HARMLESS, find_leftovers
 from airhockey.config.lessons import Lesson, check_game_lessons, lessons_to_data, parse_lessons
 from airhockey.config.memory import check_memory
 from airhockey.config.overrides import refuse_shadowed_sizes, with_opponents, with_overrides
 from airhockey.config.own_parts import TrainSettings, with_code_beside
 from airhockey.config.samplers import Constant
 from airhockey.config.schema import CheckpointSettings, ConfigFile
-from airhockey.config.section import ConfigError, parse, under
+from airhockey.config.section import ConfigError, dotted, parse, under
 from airhockey.config.shipped import find_config
 from airhockey.errors import suggest
 from airhockey.learn.settings import PPOSettings
@@ -89,7 +90,10 @@ class TrainConfig:
             device=file.torch_settings.device,
             checkpoint_settings=file.checkpoint_settings,
             train_settings=file.train_settings,
-            notes=_notes(file, behavior),
+            notes=(
+                *_notes(file, behavior),
+                *(f"{dotted(keys)}: {HARMLESS}" for keys in find_leftovers(data)),
+            ),
         )
 
     @property

@@ -12,6 +12,7 @@ from airhockey.learn.settings import PPOSettings
 
 # Long steps find good features soon, and then keep the policy from settling.
 BOOST_DECAY = 0.5 ** (1 / 400)  # per step of the optimiser
+_FUSES_ON_CPU = torch.__version__ >= "2.4"
 
 
 class Optimizer:
@@ -40,7 +41,7 @@ class Optimizer:
             {"params": noise, "weight_decay": 0.0},
         ]
         self.parts: list[torch.optim.Optimizer] = [
-            torch.optim.AdamW(groups, rate, weight_decay=decay, fused=True)
+            torch.optim.AdamW(groups, rate, weight_decay=decay, fused=_FUSES_ON_CPU or None)
         ]
         if matrices:
             self.parts.append(Muon(matrices, rate, decay, dtype))
@@ -51,7 +52,9 @@ class Optimizer:
         for weight in weights:
             weight.grad = None
         loss.backward()
-        nn.utils.clip_grad_norm_(weights, self._settings.max_grad_norm, foreach=True)
+        nn.utils.clip_grad_norm_(
+            weights, self._settings.max_grad_norm, foreach=_FUSES_ON_CPU or None
+        )
         boost = 1 + (self._settings.muon_boost - 1) * self.boost_left
         self.boost_left *= BOOST_DECAY
         for optimizer in self.parts:
