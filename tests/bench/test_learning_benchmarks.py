@@ -26,9 +26,17 @@ def test_the_peer_has_our_networks(shared):
     assert count_weights(sb3_ppo(config).policy) == count_weights(ours.policy)
 
 
-def test_the_speed_ratio_is_that_of_the_two_speeds():
-    theirs, ours, ratio, *_ = learner.run(quick=True)
-    assert ratio.value == pytest.approx(ours.value / theirs.value)
+def test_the_peer_has_a_users_network_for_actor_and_critic():
+    config = load_config(
+        "ppo", {"hyperparameters.network": learner.OwnBody, "env_settings.seed": 1}
+    )
+    ours = PPO(config.ppo, OBSERVATION_SIZE, ACTION_SIZE)
+    assert count_weights(sb3_ppo(config).policy) == count_weights(ours.policy) > 40_000
+
+
+def test_the_speed_benchmark_compares_each_network_with_a_peer():
+    ratios = [figure.what for figure in learner.run(quick=True) if figure.unit == "x"]
+    assert {what.partition(",")[0] for what in ratios} == {"64x64", "a user's network"}
 
 
 def test_a_race_interpolates_between_the_scores_around_its_goal():

@@ -1,68 +1,90 @@
-"""Training steps/s against Stable-Baselines3's PPO: same simulator, networks, batch and epochs."""
+"""Training steps/s against the faster of Stable-Baselines3 and SBX, with the same sizes.
+
+SBX takes part where it is installed. It needs a newer Python than ML-Agents runs on.
+"""
 
 import time
 from collections.abc import Callable
 from functools import partial
+from importlib.util import find_spec
 from statistics import median
+from typing import Any
 
 import torch
+from torch import Tensor, nn
 
 from airhockey.bench.figure import Figure
-from airhockey.bench.sb3 import sb3_ppo
+from airhockey.bench.sb3 import sb3_ppo, sbx_ppo
 from airhockey.config.behavior import TRAINER_TYPE
 from airhockey.config.training import TrainConfig
 from airhockey.learn.hardware import working_dtype
 from airhockey.spec import BEHAVIOR_NAME
 from airhockey.train.trainer import Trainer
 
-NETWORKS = [(64, 64), (128, 128), (256, 256, 128)]
-TARGETS = {"float32": "at least 1.3", "bfloat16": "at least 3"}
+WIDTHS = [(64, 64), (128, 128), (256, 256, 128)]
+TARGETS = {"float32": "at least 1.3", "bfloat16": "at least 2"}
+OWN_TARGETS = {"float32": "", "bfloat16": "at least 1.5"}
 TABLES, BUFFER_SIZE, BATCH_SIZE, EPOCHS = 1024, 65536, 4096, 2
-ROUNDS = 5
+ROUNDS = 7
+
+
+class OwnBody(nn.Module):
+    """As a user might write one, of torch's own layers: a residual block with a layer norm."""
+
+    def __init__(self, input_size: int) -> None:
+        super().__init__()
+        self.first = nn.Linear(input_size, 128)
+        self.block = nn.Sequential(nn.LayerNorm(128), nn.Linear(128, 128), nn.ReLU())
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        features = self.first(inputs).relu()
+        return features + self.block(features)
 
 
 def run(quick: bool) -> list[Figure]:
+    figures = []
+    for widths in WIDTHS[:1] if quick else WIDTHS:
+        networks = {"actor_layers": widths, "critic_layers": widths}
+        figures += _compare("x".join(map(str, widths)), networks, TARGETS, quick)
+    return figures + _compare("a user's network", {"network": OwnBody}, OWN_TARGETS, quick)
+
+
+def _compare(
+    name: str, networks: dict[str, Any], targets: dict[str, str], quick: bool
+) -> list[Figure]:
     # Emulated bfloat16 would say nothing about a processor that has it.
     has_bfloat16 = working_dtype("auto", torch.device("cpu")) == torch.bfloat16
-    precisions = list(TARGETS) if has_bfloat16 else ["float32"]
+    precisions = list(targets) if has_bfloat16 else ["float32"]
     steps = BATCH_SIZE if quick else BUFFER_SIZE
-    figures = []
-    for layers in NETWORKS[:1] if quick else NETWORKS:
-        # Only ours pays for normalising observations.
-        peer = sb3_ppo(_config(layers, steps, normalize=False))
-        trainers = [Trainer(_config(layers, steps, precision)) for precision in precisions]
-        theirs, *ours = _median_seconds(
-            [
-                partial(peer.learn, steps, reset_num_timesteps=False),
-                *(partial(next, trainer.updates()) for trainer in trainers),
-            ],
-            1 if quick else ROUNDS,
+    plain = _config(networks, steps, normalize=False)  # Only ours pays for normalising.
+    peers = {"Stable-Baselines3": sb3_ppo(plain)}
+    if find_spec("sbx") and "network" not in networks:
+        peers["SBX"] = sbx_ppo(plain)
+    updates: dict[str, Callable[[], object]] = {
+        peer: partial(model.learn, steps, reset_num_timesteps=False)
+        for peer, model in peers.items()
+    }
+    for precision in precisions:
+        trainer = Trainer(_config(networks | {"precision": precision}, steps))
+        updates[f"airhockey in {precision}"] = partial(next, trainer.updates())
+    times = _median_seconds(list(updates.values()), 1 if quick else ROUNDS)
+    speeds = {who: steps / seconds for who, seconds in zip(updates, times, strict=True)}
+
+    figures = [Figure(f"{name}, {who}", speed, "steps/s") for who, speed in speeds.items()]
+    fastest = max(peers, key=speeds.__getitem__)
+    for precision in precisions:
+        ratio = speeds[f"airhockey in {precision}"] / speeds[fastest]
+        figures.append(
+            Figure(f"{name}, {precision} over {fastest}", ratio, "x", targets[precision])
         )
-        shape = "x".join(map(str, layers))
-        figures.append(Figure(f"{shape}, Stable-Baselines3", steps / theirs, "steps/s"))
-        for precision, seconds in zip(precisions, ours, strict=True):
-            what = f"{shape}, airhockey in {precision}"
-            figures += [
-                Figure(what, steps / seconds, "steps/s"),
-                Figure(f"{what} over Stable-Baselines3", theirs / seconds, "x", TARGETS[precision]),
-            ]
     return figures
 
 
-def _config(
-    layers: tuple[int, ...], steps: int, precision: str = "float32", normalize: bool = True
-) -> TrainConfig:
-    hyperparameters = {
-        "buffer_size": steps,
-        "batch_size": BATCH_SIZE,
-        "num_epoch": EPOCHS,
-        "actor_layers": layers,
-        "critic_layers": layers,
-        "precision": precision,
-    }
+def _config(options: dict[str, Any], steps: int, normalize: bool = True) -> TrainConfig:
+    sizes = {"buffer_size": steps, "batch_size": BATCH_SIZE, "num_epoch": EPOCHS}
     behavior = {
         "trainer_type": TRAINER_TYPE,
-        "hyperparameters": hyperparameters,
+        "hyperparameters": sizes | options,
         "network_settings": {"normalize": normalize},
         "max_steps": steps * (ROUNDS + 1),
     }

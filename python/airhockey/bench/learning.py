@@ -1,4 +1,4 @@
-"""`airhockey train` with no arguments, on three seeds: time, memory and results against COM."""
+"""`airhockey train` with no arguments, on nine seeds: time, memory and results against COM."""
 
 import json
 import subprocess
@@ -14,14 +14,14 @@ from airhockey.bench.figure import Figure, percentage
 from airhockey.bench.scripts import AIRHOCKEY
 from airhockey.errors import UserError
 
-SEEDS = (1, 2, 3)
+SEEDS = tuple(range(1, 10))
 # Each measure's unit and target.
 MEASURES = {
-    "whole command": ("s", "about 180"),
-    "peak memory": ("GB", "under 2"),
-    "points won": ("%", "at least 85"),
+    "whole command": ("s", ""),
+    "peak memory": ("GB", "under 1"),
+    "points won": ("%", "at least 95 on each seed"),
     "defence held": ("%", "at least 99"),
-    "attacks scored": ("%", ""),
+    "attacks scored": ("%", "at least 65"),
 }
 
 

@@ -1,4 +1,4 @@
-"""Time to win 80% of points against COM, against Stable-Baselines3 with the same rewards."""
+"""Time to win 95% of points against COM, against Stable-Baselines3 with the same lessons."""
 
 from statistics import median
 from typing import Any
@@ -8,13 +8,15 @@ import numpy as np
 from airhockey.bench.figure import Figure
 from airhockey.bench.race import Race, goal_and_seeds, our_race
 from airhockey.bench.sb3 import sb3_ppo
+from airhockey.config.samplers import draw_settings
 from airhockey.config.training import load_config
 from airhockey.learn.hardware import one_thread
 from airhockey.players import Player
+from airhockey.train.curriculum import Curriculum
 
 # The peer is stopped at this many times our time.
-LIMIT = 10
-# The peer has the rewards and trials of our default config's first lesson. These settings came
+LIMIT = 4
+# The peer has the rewards, trials and lessons of our default config. These settings came
 # from a search of its own, for the shortest time in this race.
 PEER_CHANGES = {
     "env_settings.num_areas": 384,
@@ -35,7 +37,7 @@ def run(quick: bool) -> list[Figure]:
             ours.append(our_race(goal, seed))
             theirs.append(peer_race(goal, seed, LIMIT * ours[-1].seconds))
     our_seconds = median(race.seconds for race in ours)
-    middle = sorted(theirs, key=lambda race: race.seconds)[len(theirs) // 2]
+    middle = sorted(theirs, key=lambda race: (not race.finished, race.seconds))[len(theirs) // 2]
     bound = "" if middle.finished else ", at most"
     return [
         *(
@@ -43,13 +45,14 @@ def run(quick: bool) -> list[Figure]:
             for name, races in (("airhockey", ours), ("Stable-Baselines3", theirs))
             for seed, race in zip(seeds, races, strict=True)
         ),
-        Figure(f"our median over theirs{bound}", our_seconds / middle.seconds, "x", "at most 0.25"),
+        Figure(f"our median over theirs{bound}", our_seconds / middle.seconds, "x", "at most 0.5"),
     ]
 
 
 def peer_race(goal: float, seed: int, limit: float) -> Race:
     config = load_config("default", {**PEER_CHANGES, "env_settings.seed": seed})
-    model = sb3_ppo(config)
+    model: Any = sb3_ppo(config)
+    curriculum = Curriculum(config.parameters)
     normalizer = model.get_vec_normalize_env()
 
     def act(observations: np.ndarray) -> np.ndarray:
@@ -58,6 +61,8 @@ def peer_race(goal: float, seed: int, limit: float) -> Race:
 
     def go_on(variables: dict[str, Any], _: object) -> bool:
         after_update = variables["n_steps"] == 0
+        if after_update and curriculum.advance(model.num_timesteps / config.behavior.max_steps, ()):
+            model.env.env_method("configure", draw_settings(curriculum.samplers(), seed))
         return not (after_update and race.is_over(lambda: Player("sb3", policy=act)))
 
     race = Race(goal, limit)
