@@ -6,9 +6,11 @@ from pathlib import Path
 import pytest
 import yaml
 
+from airhockey.config.behavior import ppo_settings
 from airhockey.config.shipped import find_config
 from airhockey.config.training import TrainConfig, load_config
 from airhockey.errors import UserError
+from airhockey.learn.settings import PPOSettings
 from tests.config.written import PLAIN, written
 
 
@@ -126,3 +128,10 @@ def test_a_file_wins_over_a_shipped_name(tmp_path, monkeypatch):
     assert find_config("default.yaml") == Path("default.yaml")
     with pytest.raises(UserError, match="Did you mean 'default'"):
         find_config("defualt")
+
+
+def test_a_strength_that_changes_nothing_is_accepted():
+    signals = {"extrinsic": {"strength": 0.5}, "curiosity": {"strength": 0}}
+    assert ppo_settings({"reward_signals": signals}) == ppo_settings({}) == PPOSettings()
+    with pytest.raises(UserError, match="must be above 0"):
+        ppo_settings({"reward_signals": {"extrinsic": {"strength": -1}}})

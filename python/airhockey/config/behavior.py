@@ -163,15 +163,15 @@ def _refuse_unsupported(block: Behavior) -> None:
         ("reward_signals", "rnd"): signals.rnd,
     }
     for keys, value in unsupported.items():
-        if value is not None:
+        if value is not None and value.get("strength") != 0:
             raise ConfigError(
                 keys,
                 f"{TRAINER_TYPE} does not support {keys[-1]}. "
                 "Remove it, or use `trainer_type: ppo` under mlagents-learn.",
             )
-    if signals.extrinsic.strength != 1:
+    # Returns and advantages are standardised, so every positive strength trains alike.
+    if signals.extrinsic.strength <= 0:
         raise ConfigError(
             ("reward_signals", "extrinsic", "strength"),
-            f"{TRAINER_TYPE} has one reward signal, so its strength must be 1. "
-            "Scale the rewards in the environment instead.",
+            f"{TRAINER_TYPE} has one reward signal, so its strength must be above 0.",
         )
