@@ -29,7 +29,7 @@ _CURVES = (
 # Training saves about every 30 s, so a run that has written nothing for this long has stopped.
 _STOPPED_SECONDS = 120
 # A long log is slow to read. It gets at most this share of the server's time.
-_READING_SHARE = 0.05
+_READING_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class FollowedRun:
     def read_curve(self) -> None:
         if time.perf_counter() < self._next_reading or not self._reading.acquire(blocking=False):
             return
-        started = time.perf_counter()
+        started = time.thread_time()
         try:
             # A log that is cut short or swept away raises all kinds. The last curve then stays.
             with suppress(Exception):
@@ -99,7 +99,8 @@ class FollowedRun:
                     self._curve = _chart(self._read_curves(self._folder))
                     self._logs_seen = logs
         finally:
-            self._next_reading = started + (time.perf_counter() - started) / _READING_SHARE
+            spent = time.thread_time() - started
+            self._next_reading = time.perf_counter() + spent / _READING_SHARE
             self._reading.release()
 
     def describe(self, seated: Entry) -> dict[str, Any]:
