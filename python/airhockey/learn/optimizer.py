@@ -6,13 +6,13 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from airhockey.learn.adam import FUSES_ON_CPU, AdamW
 from airhockey.learn.muon import Muon
 from airhockey.learn.policy import Policy
 from airhockey.learn.settings import PPOSettings
 
 # Long steps find good features soon, and then keep the policy from settling.
 BOOST_DECAY = 0.5 ** (1 / 400)  # per step of the optimiser
-_FUSES_ON_CPU = torch.__version__ >= "2.4"
 
 
 class Optimizer:
@@ -40,9 +40,7 @@ class Optimizer:
             {"params": [*others.values()]},
             {"params": noise, "weight_decay": 0.0},
         ]
-        self.parts: list[torch.optim.Optimizer] = [
-            torch.optim.AdamW(groups, rate, weight_decay=decay, fused=_FUSES_ON_CPU or None)
-        ]
+        self.parts: list[AdamW | Muon] = [AdamW(groups, rate, decay)]
         if matrices:
             self.parts.append(Muon(matrices, rate, decay, dtype))
         self.boost_left = 1.0
@@ -53,7 +51,7 @@ class Optimizer:
             weight.grad = None
         loss.backward()
         nn.utils.clip_grad_norm_(
-            weights, self._settings.max_grad_norm, foreach=_FUSES_ON_CPU or None
+            weights, self._settings.max_grad_norm, foreach=FUSES_ON_CPU or None
         )
         boost = 1 + (self._settings.muon_boost - 1) * self.boost_left
         self.boost_left *= BOOST_DECAY
