@@ -21,7 +21,8 @@ from airhockey.usercode import Code
 
 # The critic's scale follows the returns of about this many buffers.
 RETURN_MEMORY = 10
-VALUE_GAIN = 0.1
+# A new critic says 0. Until the first reward, its noise would be all that the policy learned from.
+VALUE_GAIN = 0.0
 
 
 class Policy(nn.Module):
