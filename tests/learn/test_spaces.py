@@ -1,5 +1,7 @@
 """Discrete and hybrid actions, masks, memory and images, on tasks with known answers."""
 
+from copy import deepcopy
+
 import numpy as np
 import pytest
 import torch
@@ -8,6 +10,7 @@ from scipy.stats import entropy, norm
 from airhockey.errors import UserError
 from airhockey.learn.checkpoint import load_checkpoint, save_checkpoint
 from airhockey.learn.export import onnx_bytes
+from airhockey.learn.networks import image_encoder
 from airhockey.learn.ppo import PPO
 from airhockey.runner.runner import RETURN, Runner
 from tests.learn.probes import TABLES, Probe, same_weights, small_settings
@@ -125,3 +128,21 @@ def test_a_checkpoint_keeps_all_of_these_and_names_a_difference(tmp_path):
     assert same_weights(checkpoint.learner(), learner)
     with pytest.raises(UserError, match=r"branch is \(3,\) there and \(2, 1\) here"):
         checkpoint.initialize(PPO(settings, 2, 1, images=[(2, 5, 6)], branches=[2, 1]))
+
+
+def test_until_the_first_reward_only_the_entropy_bonus_moves_the_policy():
+    learner = PPO(small_settings(beta=0), 3, 0, branches=[3, 2])
+    before, env = learner.policy.choice_head.linear.weight.clone(), Doors()
+    env.advance = lambda _: (env.observations, np.zeros(TABLES), np.ones(TABLES, bool))
+    assert len([*Runner(env, learner, 3 * 256).updates()]) == 3
+    assert torch.equal(learner.policy.choice_head.linear.weight, before)
+
+
+def test_an_encoder_takes_off_the_background_of_its_first_mini_batch_for_good():
+    images, background = torch.rand(2, 8, 1, 5, 5, generator=torch.Generator().manual_seed(0))
+    plain = image_encoder("match3", (1, 5, 5), 4)
+    other = deepcopy(plain)
+    first = plain.train()(images)
+    torch.testing.assert_close(other.train()(images + background[0]), first, atol=1e-4, rtol=0)
+    assert not torch.allclose(plain(images + background[0]), first, atol=1e-2)
+    assert torch.equal(plain(images), first)

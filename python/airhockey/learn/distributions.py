@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 _LOG_ROOT_TAU = 0.5 * math.log(math.tau)
+_LEAST_CHANCE = 1e-30
 
 
 class Distribution(Protocol):
@@ -60,11 +61,14 @@ class Choices:
         return torch.cat([branch.argmax(1, keepdim=True) for branch in self.log_probs], 1)
 
     def sample(self) -> Tensor:
-        # A diverged policy is reported by its log-probabilities, and must get that far.
-        chances = [branch.exp() for branch in self.log_probs]
-        if not torch.jit.is_tracing():
-            chances = [branch.nan_to_num(1.0) for branch in chances]
-        return torch.cat([torch.multinomial(branch, 1) for branch in chances], 1)
+        if torch.jit.is_tracing():
+            # The model takes their logarithm, which stays finite as it does in ML-Agents' own.
+            chances = [branch.exp() + _LEAST_CHANCE for branch in self.log_probs]
+            return torch.cat([torch.multinomial(branch, 1) for branch in chances], 1)
+        # The Gumbel trick is quicker, and lets a diverged policy get as far as being reported.
+        waits = [torch.empty_like(branch).exponential_() for branch in self.log_probs]
+        pairs = zip(self.log_probs, waits, strict=True)
+        return Choices([branch - (wait + _LEAST_CHANCE).log() for branch, wait in pairs]).mode
 
     def log_prob(self, actions: Tensor) -> Tensor:
         pairs = zip(self.log_probs, actions.long().split(1, 1), strict=True)

@@ -46,7 +46,7 @@ def image_encoder(kind: str, shape: Shape, features: int) -> nn.Module:
             f"vis_encode_type {kind} needs images of at least {_SMALLEST_SIDE[kind]} a side, not "
             f"{height} by {width}. Choose from: {', '.join(fitting)}."
         )
-    layers = nn.Sequential()
+    layers = nn.Sequential(_Centre(shape)).eval()
     if kind == "resnet":
         for inputs, outputs in pairwise([channels, *_RESNET_CHANNELS]):
             layers.extend([nn.Conv2d(inputs, outputs, 3, padding=1), nn.MaxPool2d(3, 2)])
@@ -60,6 +60,40 @@ def image_encoder(kind: str, shape: Shape, features: int) -> nn.Module:
     layers.append(nn.Flatten())
     flat_size = layers(torch.zeros(1, *shape)).shape[1]
     return layers.extend([Hidden(flat_size, features), nn.LeakyReLU(inplace=True)])
+
+
+@torch.no_grad()
+def encoder_size(kind: str, shape: Shape) -> tuple[int, int]:
+    """For one image, the inputs of the encoder's linear layer, and all numbers made on the way."""
+    sizes: dict[nn.Module, int] = {}
+    with torch.device("cpu"), torch.random.fork_rng([]):
+        encoder = image_encoder(kind, shape, 1)
+        for layer in encoder.modules():
+            if isinstance(layer, nn.Conv2d | nn.MaxPool2d | nn.SiLU | nn.Flatten):
+                layer.register_forward_hook(lambda at, _, made: sizes.update({at: made.numel()}))
+        encoder(torch.zeros(1, *shape))
+    return [*sizes.values()][-1], sum(sizes.values())
+
+
+class _Centre(nn.Module):
+    """Takes off the mean image of the first mini-batch, which leaves what differs between steps.
+
+    A background that all images share would otherwise set the direction of most gradients.
+    """
+
+    mean: Tensor
+    is_set: Tensor
+
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(shape))
+        self.register_buffer("is_set", torch.tensor(0))
+
+    def forward(self, images: Tensor) -> Tensor:
+        if self.training and not self.is_set:
+            self.mean.copy_(images.detach().mean(0))
+            self.is_set.fill_(1)
+        return images - self.mean
 
 
 class _Residual(nn.Module):
