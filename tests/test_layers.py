@@ -12,7 +12,8 @@ PAGE = Path(__file__).parents[1] / "docs" / "architecture.md"
 
 def documented_order():
     """Each part's place in the page's table, which lists them from the bottom up."""
-    names = re.findall(r"^\| `(\w+)(?:/|\.py)` \|", PAGE.read_text("utf-8"), re.MULTILINE)
+    table = PAGE.read_text("utf-8").partition("## The package")[2].partition("\n## ")[0]
+    names = re.findall(r"^\| `(\w+)(?:/|\.py)` \|", table, re.MULTILINE)
     return {name: place for place, name in enumerate(names)}
 
 
