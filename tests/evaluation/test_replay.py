@@ -105,7 +105,7 @@ def test_a_name_is_found_however_it_is_typed_and_is_listed_as_text(airhockey):
         "opponent": Contestant(name="Zoë", body="mallet"),
     }
     write_records(Path("t.jsonl"), [record.model_copy(update=sides)])
-    listing = airhockey("replay t.jsonl --name", unicodedata.normalize("NFD", "ZOË"))
+    listing = airhockey("replay t.jsonl --name", unicodedata.normalize("NFD", "Z OË"))
     assert "Zoë" in listing and r"[b]\x1b[2J" in listing
 
 

@@ -106,16 +106,16 @@ def _numbered(args: argparse.Namespace) -> Iterator[tuple[int, "Record"]]:
 
 
 def _matching(args: argparse.Namespace) -> Iterator[tuple[int, "Record"]]:
-    from airhockey.evaluation.names import folded
+    from airhockey.evaluation.names import as_read
     from airhockey.evaluation.sources import read_trials
 
-    name = args.name and folded(args.name)
+    name = args.name and as_read(args.name)
     matching = (
         (place, record)
         for place, record in enumerate(read_trials(args.records), start=1)
         if args.kind in (None, record.kind)
         and args.outcome in (None, record.outcome)
-        and (not name or name in (folded(record.player.name), folded(record.opponent.name)))
+        and (not name or name in (as_read(record.player.name), as_read(record.opponent.name)))
     )
     first = next(matching, None)
     if first is None:

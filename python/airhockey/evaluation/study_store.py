@@ -4,7 +4,6 @@ Each method is one transaction on a connection of its own, so any thread or proc
 and what it has returned from is on disk. docs/study.md describes the tables.
 """
 
-import re
 import sqlite3
 import unicodedata
 import uuid
@@ -14,18 +13,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from airhockey.errors import UserError
-from airhockey.evaluation.names import clean_name, folded
+from airhockey.evaluation.names import as_read, clean_name, folded
 from airhockey.evaluation.records import Record, parse_record
 
 STUDY_FORMAT = 2
 _APPLICATION_ID = int.from_bytes(b"AHKY", "big")
-
-# Spaces, Unicode's default ignorable code points, and the two symbols that are drawn as nothing.
-_UNSEEN = re.compile(
-    r"[\s\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e"
-    r"\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3"
-    r"\U0001d173-\U0001d17a\U000e0000-\U000e0fff\u2800\U0001d159]"
-)
 
 _FORMAT_1 = (
     """CREATE TABLE plan (
@@ -252,17 +244,11 @@ def _participant(row: tuple) -> Participant:
     return Participant(number, name, session, bool(human), *progress)
 
 
-def _as_read(name: str) -> str:
-    """Equal for names that a reader would take for one."""
-    plain = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", name).casefold())
-    return unicodedata.normalize("NFKD", _UNSEEN.sub("", plain))
-
-
 def _named(database: sqlite3.Connection, name: str) -> Participant | None:
     """Format 1 let in names that read alike. Each of those answers to its own spelling."""
     rows = database.execute("SELECT id, name FROM participants").fetchall()
-    wanted, spelt = _as_read(name), folded(name)
-    alike = [row for row in rows if _as_read(row[1]) == wanted]
+    wanted, spelt = as_read(name), folded(name)
+    alike = [row for row in rows if as_read(row[1]) == wanted]
     if len(alike) > 1:
         alike = [row for row in alike if folded(row[1]) == spelt] or alike
     if len(alike) > 1:
@@ -276,7 +262,7 @@ def _named(database: sqlite3.Connection, name: str) -> Participant | None:
 def _returning(database: sqlite3.Connection, name: str, human: bool) -> Participant | None:
     participant = _named(database, name)
     if participant is None:
-        if all(unicodedata.category(character)[0] == "M" for character in _as_read(name)):
+        if all(unicodedata.category(character)[0] == "M" for character in as_read(name)):
             raise UserError("Enter a name or a code.")
     elif participant.human != human:
         owner = "a person" if participant.human else "a scripted pointer"

@@ -16,7 +16,7 @@ _GREY = "#7a8699"
 _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "airhockey",
-    "font.size": 9,
+    "font.size": 11,  # A chart is about 250 points wide, and as many pixels on the narrowest phone.
     "font.sans-serif": ["Helvetica", "Arial", "DejaVu Sans"],
     "axes.labelcolor": _GREY,
     "axes.edgecolor": _GREY,
@@ -39,12 +39,12 @@ def line_chart(
     *,
     y_range: tuple[float, float] | None = None,
     percent: bool = False,
-    width: float = 3.5,
+    unit: str = "",
 ) -> str:
     """A data URL. Each line is rows of (x, y), under the number that picks its colour."""
     with matplotlib.rc_context(_STYLE):
-        figure = Figure((width, 2.1))
-        axes = figure.add_axes((0.55 / width, 0.2, 1 - 0.7 / width, 0.76))
+        figure = Figure((3.5, 2.3))
+        axes = figure.add_axes((0.2, 0.22, 0.75, 0.74))
         for number, line in lines.items():
             marker = "o" if len(line) < 10 else ""
             colour = colour_of(number)
@@ -52,13 +52,13 @@ def line_chart(
         axes.set(xlabel=x_label, xlim=(0, None), ylim=y_range)
         axes.grid(axis="y")
         axes.xaxis.set(
-            major_locator=MaxNLocator(6, steps=[1, 2, 5, 10]), major_formatter=EngFormatter(sep="")
+            major_locator=MaxNLocator(5, steps=[1, 2, 5, 10]), major_formatter=EngFormatter(sep="")
         )
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
         if percent:
             axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         else:
-            axes.yaxis.set_major_formatter("{x:.4g}")
+            axes.yaxis.set_major_formatter("{x:.4g}" + unit)
         image = io.BytesIO()
         figure.savefig(image, format="svg", transparent=True, metadata={"Date": None})
     return f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}"

@@ -157,7 +157,7 @@ def _angle_charts(angles: Mapping[str, np.ndarray], number: int) -> list[tuple[s
     charts = []
     for when, angle in angles.items():
         line = np.column_stack([np.arange(len(angle)), angle])
-        chart = line_chart({number: line}, "decision", y_range=y_range, width=5.2)
+        chart = line_chart({number: line}, "decision", y_range=y_range, unit="\N{DEGREE SIGN}")
         charts.append((when, float(np.nanmean(np.abs(np.diff(angle)))), chart))
     return charts
 

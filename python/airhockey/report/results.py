@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from airhockey.evaluation.names import folded
+from airhockey.evaluation.names import as_read
 from airhockey.evaluation.records import Contestant, Record, TrialKind
 from airhockey.evaluation.scores import Scores
 from airhockey.report.attendance import Attendance
@@ -88,7 +88,7 @@ class Row:
     def namesakes(self) -> dict[str, int]:
         """Names that several sessions share. Each launch of Unity gives a person a new one."""
         names = [person.name for person in self.pooled]
-        counts, spellings = Counter(map(folded, names)), {folded(name): name for name in names}
+        counts, spellings = Counter(map(as_read, names)), {as_read(name): name for name in names}
         return {spellings[name]: count for name, count in counts.items() if count > 1}
 
 
