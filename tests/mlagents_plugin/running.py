@@ -43,10 +43,10 @@ def curriculum(*values, threshold):
     return {"curriculum": lessons}
 
 
-def toy_player(folder, *arguments):
-    """A build of toy_player.py, for Linux."""
+def toy_player(folder, *arguments, source="toy_player.py"):
+    """A build of one of the players beside this file, for Linux."""
     player = folder / "Echo"
-    script = Path(__file__).with_name("toy_player.py")
+    script = Path(__file__).with_name(source)
     player.write_text(f'#!/bin/sh\nexec "{sys.executable}" "{script}" {" ".join(arguments)} "$@"\n')
     player.chmod(0o755)
     return player

@@ -52,7 +52,7 @@ def test_nothing_is_lost(tmp_path):
     def reached(step):
         return lambda: max(folder.saved_steps(), default=0) > step
 
-    with learn.started() as trainer:
+    with learn.started("--num-envs=2") as trainer:
         learn.wait_for(trainer, reached(3000))
         assert listeners(trainer) == set(loopback_hosts())
         with pytest.raises(UserError, match="another run is using"), folder.held():
@@ -60,7 +60,7 @@ def test_nothing_is_lost(tmp_path):
         others = trainer.children(recursive=True)
         trainer.kill()
         wait_until(lambda: all(map(has_ended, others)))
-    assert len(others) >= 2
+    assert len(others) >= 4
     assert f"Watch it learn: airhockey play --watch {folder.path} com" in learn.output()
     killed = load_checkpoint(folder.checkpoint)
     assert killed.step > 3000 and folder.model.exists() and folder.configuration.exists()
@@ -69,7 +69,7 @@ def test_nothing_is_lost(tmp_path):
 
     with learn.started("--resume", "--timeout-wait=30") as trainer:
         learn.wait_for(trainer, reached(killed.step + 500))
-        (player,) = trainer.children()[-1].children()
+        (player,) = trainer.children()
         player.kill()
         learn.wait_for(trainer, lambda: "Restarting worker" in learn.output())
         learn.wait_for(trainer, reached(folder.saved_steps()[-1] + 500))

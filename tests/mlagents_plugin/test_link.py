@@ -26,7 +26,7 @@ main()
 def test_spawned_workers_listen_on_loopback_only(tmp_path):
     learn = Learn(tmp_path, shipped("ppo"))
     learn.program = ["-c", SPAWNING]
-    with learn.started() as trainer:
+    with learn.started("--num-envs=2") as trainer:
         learn.wait_for(trainer, learn.folder.configuration.exists)
         assert listeners(trainer) == set(loopback_hosts())
 

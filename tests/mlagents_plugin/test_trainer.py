@@ -1,4 +1,4 @@
-"""The trainer behind ML-Agents' own AgentManager, with no player."""
+"""The trainer behind its recorder, with no player."""
 
 import numpy as np
 import pytest
@@ -6,7 +6,6 @@ import torch
 
 pytest.importorskip("mlagents")
 from mlagents.trainers.action_info import ActionInfo
-from mlagents.trainers.agent_processor import AgentManager
 from mlagents.trainers.behavior_id_utils import BehaviorIdentifiers
 from mlagents.trainers.settings import NetworkSettings, TrainerSettings
 from mlagents_envs.base_env import (
@@ -23,7 +22,8 @@ from airhockey.learn.checkpoint import load_checkpoint
 from airhockey.learn.ppo import PPO, DivergedError
 from airhockey.learn.settings import PPOSettings
 from airhockey.learn.spaces import Spaces
-from airhockey.mlagents_plugin.policy import ActingPolicy, experience_of
+from airhockey.mlagents_plugin.policy import ActingPolicy
+from airhockey.mlagents_plugin.recorder import Recorder
 from airhockey.mlagents_plugin.settings import AirHockeyPPOSettings
 from airhockey.mlagents_plugin.trainer import AirHockeyTrainer
 from airhockey.runs import RunFolder
@@ -31,8 +31,8 @@ from airhockey.runs import RunFolder
 TEAM = BehaviorIdentifiers.from_name_behavior_id("Toy?team=0")
 
 
-def sensor(*shape, kind=ObservationType.DEFAULT):
-    return ObservationSpec(shape, (), kind, "Eye")
+def sensor(*shape):
+    return ObservationSpec(shape, (), ObservationType.DEFAULT, "Eye")
 
 
 VECTORS = BehaviorSpec([sensor(1), sensor(2)], ActionSpec.create_continuous(2))
@@ -48,7 +48,7 @@ class Table:
         self.trainer = AirHockeyTrainer("Toy", 5, config, True, resume, 0, self.folder.behavior)
         self.policy = self.trainer.create_policy(TEAM, spec)
         self.trainer.add_policy(TEAM, self.policy)
-        self.manager = AgentManager(self.policy, TEAM.behavior_id, self.trainer.stats_reporter, 2)
+        self.manager = Recorder(self.policy, TEAM.behavior_id, self.trainer.stats_reporter, 2)
         self.trainer.subscribe_trajectory_queue(self.manager.trajectory_queue)
         self.action = ActionInfo.empty()
 
@@ -72,7 +72,7 @@ def test_only_a_true_ending_has_no_future(interrupted, tmp_path):
     table.play(4, interrupted)
 
     cut, last = (
-        experience_of(table.manager.trajectory_queue.get_nowait(), Spaces(3, 2)) for _ in range(2)
+        table.manager.trajectory_queue.get_nowait().experience(Spaces(3, 2)) for _ in range(2)
     )
     assert cut.observations.tolist() == [[[1] * 3], [[2] * 3]]
     assert cut.rewards.tolist() == [[2], [3]] and cut.final_observations.tolist() == [[3] * 3]
@@ -80,7 +80,7 @@ def test_only_a_true_ending_has_no_future(interrupted, tmp_path):
     assert last.final_observations.tolist() == [[4] * 3]
     # It learns from the action as sampled, and the player gets it clipped.
     assert np.abs(cut.actions).max() > 1
-    assert cut.actions[:, 0].clip(-1, 1).tolist() == played[:2]
+    assert cut.actions[:, 0].clip(-1, 1).tolist() == np.array(played[:2]).tolist()
     density = -0.5 * (cut.actions / 5) ** 2 - np.log(5 * np.sqrt(2 * np.pi))
     np.testing.assert_allclose(cut.log_probs, density.sum(-1), atol=0.05)
 
@@ -104,7 +104,7 @@ def test_it_acts_as_the_learners_policy_does(head, deterministic):
 
     for _ in range(3):
         decisions = DecisionSteps([seen[:, :1], seen[:, 1:]], ids, ids, None, ids, ids)
-        sampled = acting.get_action(decisions).outputs["action"].continuous
+        sampled = acting.get_action(decisions).outputs["decisions"][-1]
         reference = np.column_stack(expected.act(seen, deterministic))
         np.testing.assert_allclose(sampled, reference, atol=1e-4)
 
@@ -116,6 +116,7 @@ def test_curricula_see_whole_episodes_and_nothing_from_before_a_reset(tmp_path):
     table.trainer.advance()
     table.manager.end_episode()
     table.trainer.end_episode()
+    table.action = ActionInfo.empty()
     for value in (1, 2, 3):
         table.play(value)
     table.play(4, interrupted=False)
@@ -156,13 +157,19 @@ def test_a_failed_save_is_named_and_keeps_the_checkpoint(tmp_path, monkeypatch):
     [
         ([sensor(3, 8, 8)], (2, ()), "needs images of at least 20"),
         ([sensor(10, 4)], (2, ()), "buffer sensor"),
-        ([sensor(2, kind=ObservationType.GOAL_SIGNAL)], (2, ()), "goal_conditioning_type"),
     ],
 )
 def test_behaviours_that_it_cannot_train_are_refused(sensors, actions, named, tmp_path):
     with pytest.raises(UserError, match=named):
         Table(tmp_path, BehaviorSpec(sensors, ActionSpec(*actions)))
     assert not any(tmp_path.iterdir())
+
+
+def test_a_buffer_of_images_that_cannot_fit_is_refused_once_the_behaviour_is_known(tmp_path):
+    config = TrainerSettings("airhockey_ppo", AirHockeyPPOSettings(buffer_size=2_000_000))
+    trainer = AirHockeyTrainer("Toy", 5, config, True, False, 0, tmp_path / "Toy")
+    with pytest.raises(UserError, match=r"Toy.hyperparameters.buffer_size.*GB of memory"):
+        trainer.create_policy(TEAM, BehaviorSpec([sensor(3, 512, 512)], ActionSpec(2, ())))
 
 
 def test_training_without_exploration_is_refused(tmp_path):

@@ -57,7 +57,9 @@ def training_speed(trainer_type: str, areas: int, steps: int, players: int = 1) 
     with TemporaryDirectory() as folder:
         timers = timers_of(mlagents_learn(config, Path(folder)))
     loop = _child(timers, "TrainerController.start_learning", "TrainerController.advance")
-    return _child(loop, "env_step", "workers", "worker_root")["count"] * areas / loop["total"]
+    return (
+        _child(loop, "env_step", "SubprocessEnvManager._take_step")["count"] * areas / loop["total"]
+    )
 
 
 def behavior_like_stock(trainer_type: str, **hyperparameters: object) -> dict[str, Any]:

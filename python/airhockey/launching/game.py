@@ -15,6 +15,7 @@ from mlagents_envs.exception import (
 )
 
 from airhockey.launching import player_complaint, player_log, put_player_on_path
+from airhockey.launching.handoff import Handoff
 from airhockey.launching.loopback import OPT_OUT, LoopbackCommunicator, LoopbackEnvironment
 
 POLL_SECONDS = 0.2
@@ -51,6 +52,8 @@ class _Replies:
 
 
 class _Communicator(LoopbackCommunicator):
+    servicer = Handoff
+
     def poll_for_timeout(self, poll_callback: object = None) -> None:
         """`_Replies` waits instead. ML-Agents leaves this out before one of its messages."""
 

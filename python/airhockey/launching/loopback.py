@@ -23,11 +23,13 @@ _SERVER_OPTIONS = (
 
 
 class LoopbackCommunicator(RpcCommunicator):
+    servicer = UnityToExternalServicerImplementation
+
     def create_server(self) -> None:
         if not is_free(self.port):
             raise UnityWorkerInUseException(self.worker_id)
         self.server = grpc.server(ThreadPoolExecutor(max_workers=10), options=_SERVER_OPTIONS)
-        self.unity_to_external = UnityToExternalServicerImplementation()
+        self.unity_to_external = self.servicer()
         add_UnityToExternalProtoServicer_to_server(self.unity_to_external, self.server)
         try:
             for host in ["::"] if os.environ.get(OPT_OUT) == "1" else loopback_hosts():

@@ -1,15 +1,15 @@
 """From a behaviour, as its config and its game describe it, to a learner."""
 
-from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
 from mlagents.trainers.cli_utils import StoreConfigFile
 from mlagents.trainers.settings import ConditioningType, NetworkSettings, TrainerSettings
 from mlagents_envs.base_env import BehaviorSpec, ObservationType
+from mlagents_envs.logging_util import get_logger
 
 from airhockey.config.behavior import TRAINER_TYPE, check_code, ppo_settings
 from airhockey.config.own_parts import with_code_beside
@@ -19,7 +19,9 @@ from airhockey.learn.checks import DivergedError
 from airhockey.learn.experience import Experience
 from airhockey.learn.ppo import PPO
 from airhockey.learn.settings import PPOSettings
-from airhockey.learn.spaces import Shape
+from airhockey.learn.spaces import Shape, Spaces
+
+log = get_logger(__name__)
 
 _REHEARSED_STEPS = 8
 
@@ -43,31 +45,35 @@ def sensor_shapes(name: str, spec: BehaviorSpec, network: NetworkSettings) -> li
     if not actions or not spec.observation_specs:
         unsupported.append("no actions or no observations")
     for sensor in spec.observation_specs:
-        is_goal = sensor.observation_type == ObservationType.GOAL_SIGNAL
         if len(sensor.shape) not in (1, 3):
             unsupported.append(f"the buffer sensor '{sensor.name}' of shape {sensor.shape}")
-        elif is_goal and network.goal_conditioning_type != ConditioningType.NONE:
-            unsupported.append(f"the goal '{sensor.name}' without `goal_conditioning_type: none`")
     if unsupported:
         raise UserError(
             f"{TRAINER_TYPE} cannot train the behaviour {name}, which has "
             f"{', and '.join(unsupported)}. Use `trainer_type: ppo` for it."
         )
+    goals = any(s.observation_type == ObservationType.GOAL_SIGNAL for s in spec.observation_specs)
+    if goals and network.goal_conditioning_type == ConditioningType.HYPER:
+        log.warning(
+            f"{TRAINER_TYPE} has no hypernetwork, so {name} reads its goals as it does its other "
+            "observations. `goal_conditioning_type: none` asks for just that."
+        )
     return [tuple(map(int, sensor.shape)) for sensor in spec.observation_specs]
 
 
-def new_learner(
-    settings: PPOSettings, spec: BehaviorSpec, sensors: list[Shape], seed: int, device: torch.device
-) -> PPO:
-    spaces: Mapping[str, Any] = {
-        "observation_size": sum(shape[0] for shape in sensors if len(shape) == 1),
-        "action_size": spec.action_spec.continuous_size,
-        "images": [shape for shape in sensors if len(shape) == 3],
-        "branches": spec.action_spec.discrete_branches,
-    }
+def spaces_of(spec: BehaviorSpec, sensors: list[Shape]) -> Spaces:
+    return Spaces(
+        observation_size=sum(shape[0] for shape in sensors if len(shape) == 1),
+        action_size=spec.action_spec.continuous_size,
+        images=tuple(shape for shape in sensors if len(shape) == 3),
+        branches=tuple(spec.action_spec.discrete_branches),
+    )
+
+
+def new_learner(settings: PPOSettings, spaces: Spaces, seed: int, device: torch.device) -> PPO:
     if settings.code():
-        _rehearse(PPO(settings, **spaces, device=device))
-    return PPO(settings, **spaces, seed=seed, device=device)
+        _rehearse(PPO(settings, **asdict(spaces), device=device))
+    return PPO(settings, **asdict(spaces), seed=seed, device=device)
 
 
 def _rehearse(learner: PPO) -> None:

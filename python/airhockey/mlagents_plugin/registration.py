@@ -42,7 +42,7 @@ def stats_writers(options: RunOptions) -> list:
     if uses_our_trainer(options):
         from airhockey.mlagents_plugin.run import keep_to_loopback
 
-        keep_to_loopback()
+        keep_to_loopback(options)
     return []
 
 

@@ -21,6 +21,7 @@ from airhockey.files import write_atomically
 from airhockey.mlagents_plugin.controller import Controller
 from airhockey.mlagents_plugin.failures import explained
 from airhockey.mlagents_plugin.folders import Start, scratch_copy, starting
+from airhockey.mlagents_plugin.link import trainer_types
 from airhockey.mlagents_plugin.preflight import prepare_run
 from airhockey.mlagents_plugin.registration import uses_our_trainer
 from airhockey.mlagents_plugin.workers import WorkerEnvironment, Workers
@@ -37,10 +38,14 @@ def supervise_runs() -> None:
             learn.run_training = partial(_run_training, learn, learn.run_training)
 
 
-def keep_to_loopback() -> None:
+def keep_to_loopback(options: RunOptions) -> None:
     """For a program that imported `run_training` by name, and so runs it unsupervised."""
     for learn in _learn_modules():
-        learn.UnityEnvironment = WorkerEnvironment
+        learn.UnityEnvironment = _environment(options)
+
+
+def _environment(options: RunOptions) -> Callable[..., WorkerEnvironment]:
+    return partial(WorkerEnvironment, trainers=trainer_types(options))
 
 
 def _learn_modules() -> list[Any]:
@@ -93,7 +98,7 @@ def _parts(
     return {
         "validate_existing_directories": lambda *_: None,  # Done before our lock made the folder.
         "register_stats_writer_plugins": partial(_stats_writers, stack),
-        "UnityEnvironment": WorkerEnvironment,
+        "UnityEnvironment": _environment(options),
         "SubprocessEnvManager": Workers,
         "TrainerController": partial(Controller, options, confirm),
         "write_run_options": once_started(record),

@@ -1,7 +1,6 @@
 """The `airhockey_ppo` trainer: ML-Agents' trajectories in, our one PPO learner behind."""
 
 import time
-from collections import defaultdict
 from enum import Enum
 from pathlib import Path
 from threading import Lock
@@ -13,19 +12,25 @@ from mlagents.trainers.settings import TrainerSettings
 from mlagents.trainers.stats import StatsPropertyType
 from mlagents.trainers.trainer import Trainer
 from mlagents.trainers.training_status import GlobalTrainingStatus, StatusType
-from mlagents.trainers.trajectory import Trajectory
 from mlagents_envs.base_env import BehaviorSpec
 from mlagents_envs.logging_util import get_logger
 from mlagents_envs.side_channel.stats_side_channel import StatsAggregationMethod
 from mlagents_envs.timers import hierarchical_timer
 
 from airhockey.config.behavior import HYPERPARAMETER_TYPES, TRAINER_TYPE
+from airhockey.config.memory import check_memory
 from airhockey.errors import UserError
 from airhockey.learn.checkpoint import load_checkpoint
 from airhockey.learn.experience import Trajectories
 from airhockey.learn.ppo import PPO
-from airhockey.mlagents_plugin.behaviors import learner_settings, new_learner, sensor_shapes
-from airhockey.mlagents_plugin.policy import ActingPolicy, experience_of
+from airhockey.mlagents_plugin.behaviors import (
+    learner_settings,
+    new_learner,
+    sensor_shapes,
+    spaces_of,
+)
+from airhockey.mlagents_plugin.policy import ActingPolicy
+from airhockey.mlagents_plugin.recorder import Piece, record_our_behaviors
 from airhockey.mlagents_plugin.status import save_status
 from airhockey.runner.runner import STATE_KEY
 from airhockey.runner.saving import Saver, checkpoint_to_resume, initial_checkpoint
@@ -69,10 +74,10 @@ class AirHockeyTrainer(Trainer):
         self._schedule = Schedule(self.get_max_steps)
         self._carried: dict[str, Any] = {}  # What `airhockey train` keeps in a checkpoint.
         self._trajectories = Trajectories(self._settings.steps_per_update)
-        self._returns: defaultdict[str, float] = defaultdict(float)
         self._next_summary_step = 0  # Self-play's wrapper reads this.
         self._failures: list[Exception] = []
         self._busy = Lock()  # At exit, ML-Agents waits only a second for a trainer's thread.
+        record_our_behaviors()
 
     @staticmethod
     def get_trainer_name() -> str:
@@ -99,13 +104,13 @@ class AirHockeyTrainer(Trainer):
         return self.policies.get(name_behavior_id, self._policy)
 
     def advance(self) -> None:
-        trajectories = [
+        pieces = [
             queue.get_nowait() for queue in self.trajectory_queues for _ in range(queue.qsize())
         ]
-        if trajectories and not self._failures:
+        if pieces and not self._failures:
             try:
                 with self._busy:
-                    self._learn_from(trajectories)
+                    self._learn_from(pieces)
             except Exception as error:
                 self._failures.append(error)
                 if not self.threaded:
@@ -114,8 +119,7 @@ class AirHockeyTrainer(Trainer):
             time.sleep(IDLE_SECONDS)
 
     def end_episode(self) -> None:
-        """All episodes were cut short by a reset."""
-        self._returns.clear()
+        """All episodes were cut short by a reset. The recorders have dropped their open pieces."""
 
     def save_model(self) -> None:
         """After a failure, the last checkpoint is the one to keep."""
@@ -130,7 +134,10 @@ class AirHockeyTrainer(Trainer):
     def _start(self, spec: BehaviorSpec) -> None:
         config = self.trainer_settings
         sensors = sensor_shapes(self.brain_name, spec, config.network_settings)
-        self._learner = new_learner(self._settings, spec, sensors, self._seed, self.device)
+        spaces = spaces_of(spec, sensors)
+        pool = config.self_play.window if config.self_play else 0
+        check_memory(self._settings, 1, pool, self.brain_name, spaces)
+        self._learner = new_learner(self._settings, spaces, self._seed, self.device)
         self._restore()
         self._plan_summary()
         self._show_settings()
@@ -183,14 +190,16 @@ class AirHockeyTrainer(Trainer):
         settings = self.trainer_settings.as_dict()
         self.stats_reporter.add_property(StatsPropertyType.HYPERPARAMETERS, settings)
 
-    def _learn_from(self, trajectories: list[Trajectory]) -> None:
+    def _learn_from(self, pieces: list[Piece]) -> None:
         learning = self.should_still_train
         with hierarchical_timer("process_trajectory"):
-            for trajectory in trajectories:
-                self._step += len(trajectory.steps)
-                self._count_reward(trajectory)
+            for piece in pieces:
+                self._step += len(piece)
+                if piece.done_reached:
+                    self._count_episode(piece.episode_return)
                 if learning:
-                    self._trajectories.add(experience_of(trajectory, self._learner.spaces))
+                    self._trajectories.add(piece.experience(self._learner.spaces))
+            pieces.clear()  # They hold their observations, and the update needs the room.
         if len(self._trajectories) >= self._settings.steps_per_update:
             with hierarchical_timer("_update_policy"):
                 self._update()
@@ -199,14 +208,11 @@ class AirHockeyTrainer(Trainer):
         if learning and self._saver:
             self._saver.save_if_due(self._step)
 
-    def _count_reward(self, trajectory: Trajectory) -> None:
-        self._returns[trajectory.agent_id] += sum(float(step.reward) for step in trajectory.steps)
-        if trajectory.done_reached:
-            total = self._returns.pop(trajectory.agent_id)
-            self.reward_buffer.appendleft(total)
-            report = self.stats_reporter.add_stat
-            report("Environment/Cumulative Reward", total, StatsAggregationMethod.HISTOGRAM)
-            report("Policy/Extrinsic Reward", total)
+    def _count_episode(self, total: float) -> None:
+        self.reward_buffer.appendleft(total)
+        report = self.stats_reporter.add_stat
+        report("Environment/Cumulative Reward", total, StatsAggregationMethod.HISTOGRAM)
+        report("Policy/Extrinsic Reward", total)
 
     def _update(self) -> None:
         experience, progress = self._trajectories.take(), self._schedule.progress

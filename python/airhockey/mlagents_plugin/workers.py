@@ -1,4 +1,4 @@
-"""Looking after the processes that `mlagents-learn` starts, one for each player."""
+"""Looking after the processes that `mlagents-learn` starts, one for each of several players."""
 
 import multiprocessing
 import os
@@ -9,11 +9,14 @@ from multiprocessing.connection import wait
 from typing import Any
 
 import psutil
+from mlagents.trainers.settings import RunOptions
 from mlagents.trainers.subprocess_env_manager import EnvironmentResponse, SubprocessEnvManager
 from mlagents_envs.exception import UnityCommunicationException, UnityCommunicatorStoppedException
 from mlagents_envs.logging_util import get_logger
 
 from airhockey.launching.game import GameEnvironment
+from airhockey.mlagents_plugin.inline import InlineWorker, StepQueue
+from airhockey.mlagents_plugin.link import QuickEnvironment
 
 log = get_logger(__name__)
 
@@ -23,7 +26,15 @@ WATCH_SECONDS = 0.1
 class Workers(SubprocessEnvManager):
     """The trainer's side."""
 
+    def create_worker(self, number: int, steps: Any, launch: Any, options: RunOptions) -> Any:
+        if options.env_settings.num_envs > 1:
+            return super().create_worker(number, steps, launch, options)
+        self.step_queue = StepQueue()
+        return InlineWorker(self.step_queue, launch, options)
+
     def _step(self) -> list:
+        if isinstance(self.step_queue, StepQueue):
+            return super()._step()
         with suppress(UnityCommunicationException):  # The worker is dead, which is seen below.
             self._queue_steps()
         # ML-Agents would spin until an answer came, on a core that the players could use.
@@ -56,7 +67,7 @@ class Workers(SubprocessEnvManager):
             self.workers_alive -= 1
 
 
-class WorkerEnvironment(GameEnvironment):
+class WorkerEnvironment(GameEnvironment, QuickEnvironment):
     """The worker's side. ML-Agents pickles the class for it, so it reaches spawned ones too."""
 
     def __init__(self, file_name: str | None, **options: Any) -> None:
