@@ -115,6 +115,17 @@ def test_a_stock_trainers_numbered_models_are_followed(folder, run):
     assert newest_step(run) == 1000
 
 
+def test_a_stock_run_that_is_started_again_is_followed_from_its_start(folder, run):
+    for step in 500, 1000:
+        os.utime(write_model(folder.numbered(step, ".onnx")), (step, step))
+    assert newest_step(run) == 1000
+    folder.numbered(1000, ".onnx").unlink()
+    assert newest_step(run) == 1000
+    folder.clear()
+    write_model(folder.numbered(200, ".onnx"))
+    assert newest_step(run) == 200
+
+
 def test_no_part_of_a_model_or_of_a_log_breaks_anything(folder, run):
     save(folder, 5)
     log(folder, "Environment/Cumulative Reward", range(3))

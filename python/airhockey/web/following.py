@@ -1,10 +1,11 @@
 """Following a run's folder while training writes to it: its newest model, and its curve."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,7 @@ _READING_SHARE = 0.1
 class Model:
     content: bytes
     step: int | None
+    written: float = field(compare=False)
 
 
 @dataclass(frozen=True)
@@ -131,10 +133,12 @@ class FollowedRun:
         main = self._load(self._folder.model)
         if main and main.step is not None:
             return main
-        newest_known = (self._model and self._model.step) or -1
-        for step in sorted(numbered, reverse=True):
-            if step > newest_known and (model := self._load(numbered[step])):
-                return Model(model.content, step)
+        # By time and not by step, since `--force` starts the steps again.
+        known = self._model.written if self._model else -math.inf
+        recent = {path for path, written, _ in _stamps(numbered.values()) if written >= known}
+        for step, path in sorted(numbered.items(), reverse=True):
+            if path in recent and (model := self._load(path)):
+                return replace(model, step=step)
         return None if numbered and self._model else main
 
     def _load(self, path: Path) -> Model | None:
@@ -147,7 +151,7 @@ class FollowedRun:
             self._problem = str(error)
             return None
         step = metadata.get("airhockey.step", "")
-        return Model(content, int(step) if step.isdecimal() else None)
+        return Model(content, int(step) if step.isdecimal() else None, path.stat().st_mtime)
 
 
 def _stamps(paths: Iterable[Path]) -> list[tuple[Path, float, int]]:
