@@ -5,10 +5,13 @@ import json
 import shlex
 import sys
 
+import onnx.version_converter
 import pytest
 
 from airhockey.cli import main
 from airhockey.players.loading import SHIPPED_MODELS
+from airhockey.players.network import Network
+from airhockey.unity.contract import check_contract
 from airhockey.unity.editor import find_editor
 from tests.unity.dotnet import PROJECT
 
@@ -71,6 +74,20 @@ def test_a_bad_model_leaves_the_old_one(copy, home, monkeypatch, capsys, model, 
     (home / "still.py").write_text("class Still:\n    act = lambda _, seen, new: 0 * seen[:, :2]")
     assert unity(copy, "model", model) == 2
     assert complaint in capsys.readouterr().err
+    assert copy.model.read_bytes() == PROJECT.model.read_bytes()
+
+
+@pytest.mark.parametrize("opset", [11, 20])
+def test_a_model_with_an_operator_that_unity_lacks_is_refused(copy, home, capsys, opset):
+    model = onnx.version_converter.convert_version(onnx.load(SHIPPED_MODELS["paper"]), opset)
+    if opset == 20:
+        model.graph.node.append(onnx.helper.make_node("Gelu", ["obs_0"], ["smooth"]))
+    check_contract(Network("plain", model.SerializeToString()), model.SerializeToString())
+    outputs = ["whole", "scale", "zero"]
+    model.graph.node.append(onnx.helper.make_node("DynamicQuantizeLinear", ["obs_0"], outputs))
+    onnx.save(model, home / "quantised.onnx")
+    assert unity(copy, "model", home / "quantised.onnx") == 2
+    assert "DynamicQuantizeLinear" in capsys.readouterr().err
     assert copy.model.read_bytes() == PROJECT.model.read_bytes()
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import onnx
 
 from airhockey.errors import UserError
+from airhockey.learn.operators import OPERATORS, OPSETS
 from airhockey.players.network import ACTIONS, MEMORY_IN, MEMORY_OUT, OBSERVATIONS, Network
 from airhockey.spec import ACTION_SIZE
 
@@ -24,9 +25,12 @@ def check_contract(network: Network, model: bytes) -> None:
 
 def _problems(network: Network, model: bytes) -> Iterator[str]:
     """Each check relies on those before it."""
-    for opset in onnx.load_model_from_string(model).opset_import:
+    parsed = onnx.load_model_from_string(model)
+    for opset in parsed.opset_import:
         if opset.domain in ("", "ai.onnx") and opset.version not in _OPSETS:
             yield f"its opset is {opset.version}, outside {_OPSETS[0]} to {_OPSETS[-1]}"
+    if foreign := _foreign_operators(parsed.graph):
+        yield f"it needs the ONNX operator {', '.join(sorted(foreign))}"
     session = network.session
     for name, tensor in session.inputs.items():
         if tensor.element != "float":
@@ -55,3 +59,11 @@ def _problems(network: Network, model: bytes) -> Iterator[str]:
             yield f"{name} is {value.tolist()}, not [{constants[name]}]"
         if name in actions and value.shape != (_ROWS, ACTION_SIZE):
             yield f"{name} has shape {value.shape} for {_ROWS} agents"
+
+
+def _foreign_operators(graph: onnx.GraphProto) -> set[str]:
+    """`OPERATORS` says nothing of those that ONNX gained after `OPSETS`, so they pass."""
+    schemas = onnx.defs.get_all_schemas_with_history()
+    later = {schema.name for schema in schemas if schema.since_version > OPSETS[-1]}
+    later -= {schema.name for schema in schemas if schema.since_version <= OPSETS[-1]}
+    return {node.op_type for node in graph.node} - OPERATORS - later
