@@ -3,12 +3,19 @@
 import json
 import math
 import re
+from functools import partial
 
 import numpy as np
 import pytest
 
+from airhockey.learn.export import export_onnx
+from airhockey.learn.ppo import PPO
 from airhockey.players import Player, load_player
+from airhockey.players.network import Network
+from airhockey.spec import ACTION_SIZE, OBSERVATION_SIZE
+from airhockey.unity import model as installing
 from airhockey.unity.card import model_card
+from tests.learn.probes import small_settings
 from tests.unity.dotnet import PROJECT
 from tests.unity.editing import PHYSICS, PREFAB, edit
 from tests.unity.stand_in import StandIn
@@ -154,3 +161,22 @@ def test_a_recurrent_models_memory_is_checked(dotnet, copy, forgetful):
     scene = StandIn(dotnet, copy, "SelfTest", "-batchmode")
     scene.run_recurrent(lambda seen, memory: step(seen, memory * (not forgetful)))
     assert (f"OFF   {ACTIONS}" if forgetful else f"ok    {ACTIONS}") in scene.log
+
+
+def test_a_recurrent_model_of_our_trainer_goes_in_and_acts_as_in_python(dotnet, copy, monkeypatch):
+    learner = PPO(small_settings(memory_size=16), OBSERVATION_SIZE, ACTION_SIZE, 0)
+    for weights in learner.policy.continuous_head.parameters():
+        weights.data *= 100  # A new policy's actions are all within the check's tolerance.
+    export_onnx(path := copy.path.parent / "recurrent.onnx", learner)
+    monkeypatch.setattr(installing, "model_card", partial(model_card, points=1, attacks=1))
+    installing.install_model(copy, str(path))
+    network = Network("recurrent", copy.model.read_bytes())
+
+    for kept, verdict in (1, "ok   "), (0, "OFF  "):
+
+        def step(seen, memory, kept=kept):
+            actions, memory = network.step(seen[None], network.blank_memory(1) + kept * memory)
+            return actions[0], memory
+
+        log = StandIn(dotnet, copy, "SelfTest", "-batchmode").run_recurrent(step).log
+        assert f"ok    {CARD}" in log and f"{verdict} {ACTIONS}" in log
