@@ -65,19 +65,23 @@ USERS = {
 }
 
 
+def clear(path):
+    RunFolder(path).delete(RunFolder(path).files_to_replace())
+
+
 @pytest.mark.parametrize("users", [set(), USERS])
 def test_clearing_deletes_what_a_run_wrote_and_nothing_else(tmp_path, users):
     logs = ["run_logs/timers.json", "run_logs/training_status.json", "run_logs/Player-0.log"]
     make(tmp_path, ["configuration.yaml", *logs, *users])
     make(tmp_path, written_for("AirHockey") + written_for("Walker [2]"))
-    RunFolder(tmp_path).clear()
+    clear(tmp_path)
     assert files_in(tmp_path) == users
     assert bool(RunFolder(tmp_path).contents()) == bool(users)
 
 
 def test_a_stock_run_that_was_killed_before_it_saved_is_cleared(tmp_path):
     make(tmp_path, ["run_logs/Player-0.log", "Walker/events.out.tfevents.1.host"])
-    RunFolder(tmp_path).clear()
+    clear(tmp_path)
     assert RunFolder(tmp_path).contents() == []
 
 
@@ -87,7 +91,7 @@ def test_a_stock_run_that_was_killed_before_it_saved_is_cleared(tmp_path):
 def test_clearing_refuses_a_folder_that_is_not_a_run(tmp_path, names):
     make(tmp_path, names)
     with pytest.raises(UserError, match="does not hold a run"):
-        RunFolder(tmp_path).clear()
+        clear(tmp_path)
     assert files_in(tmp_path) == names
 
 
@@ -105,7 +109,7 @@ def test_clearing_follows_no_link(tmp_path, precious, link):
     (tmp_path / link).parent.mkdir(exist_ok=True)
     (tmp_path / link).symlink_to(precious.parent)
     with pytest.raises(UserError, match="is a link"):
-        RunFolder(tmp_path / "a").clear()
+        clear(tmp_path / "a")
     assert precious.exists()
 
 

@@ -187,13 +187,13 @@ class RunFolder:
                     if new:
                         self.path.rmdir()
 
-    def clear(self) -> None:
-        """Delete the run, and leave all else."""
+    def files_to_replace(self) -> list[Path]:
+        """What `--force` deletes: the run, and nothing else."""
         self.refuse_clearing_links()
         files = self.files()
         if self.contents() and not files and self.contents() != [self.logs]:
             raise UserError(f"{self.path} does not hold a run, so --force will not replace it.")
-        self.delete(files)
+        return files
 
     def refuse_clearing_links(self) -> None:
         """What a link leads to may well be another run."""
@@ -205,7 +205,7 @@ class RunFolder:
         """Delete these of `files()`, and the folders that they leave empty."""
         # Checkpoints go first: a half-deleted run must not look resumable.
         for path in sorted(files, key=lambda path: path.name != self.checkpoint.name):
-            path.unlink()
+            path.unlink(missing_ok=True)
         for folder in {path.parent for path in files} - {self.path}:
             with suppress(OSError):
                 folder.rmdir()

@@ -4,10 +4,13 @@ import hashlib
 import inspect
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
+from traceback import walk_tb
 from types import ModuleType
 from typing import Any
 
@@ -17,6 +20,7 @@ from airhockey.files import user_path
 _REFERENCE = re.compile(r"(.+\.py):([^\W\d]\w*)", re.IGNORECASE)
 # Stands for the file of a lambda, a closure or anything defined in a notebook.
 _NO_FILE = "<given in Python>"
+_MODULE_PREFIX = "_airhockey_user_"
 
 
 @dataclass(frozen=True)
@@ -85,21 +89,38 @@ def names_code(value: object) -> bool:
     return isinstance(value, str) and bool(_REFERENCE.fullmatch(value))
 
 
+@contextmanager
+def tracing_user_errors() -> Iterator[None]:
+    """As `Code` does for its own calls, for those of what it made, such as a module's `forward`."""
+    try:
+        yield
+    except (OSError, SystemExit) as error:
+        for frame, _ in walk_tb(error.__traceback__):
+            if frame.f_globals.get("__name__", "").startswith(_MODULE_PREFIX):
+                place = f"{frame.f_code.co_filename}:{frame.f_code.co_name}"
+                raise RuntimeError(f"{place} raised {error!r}") from error
+        raise
+
+
 def run_file(path: Path) -> ModuleType:
     """The file as a module. It runs again only once it has been edited."""
     source = path.read_bytes()
-    name = f"_airhockey_user_{hashlib.sha256(bytes(path.resolve()) + source).hexdigest()[:16]}"
+    name = f"{_MODULE_PREFIX}{hashlib.sha256(bytes(path.resolve()) + source).hexdigest()[:16]}"
     if name in sys.modules:
         return sys.modules[name]
     try:
         program = compile(source, path, "exec")
     except (SyntaxError, ValueError) as error:
         raise UserError(f"{path} is not valid Python in UTF-8: {error}") from None
-    # As under `python file.py`, the file can import its neighbours.
-    if str(path.parent.resolve()) not in sys.path:
-        sys.path.append(str(path.parent.resolve()))
+    # The file can import its neighbours, and the package that it is in.
+    folders = path.resolve().parents
+    packages = [*takewhile(lambda folder: (folder / "__init__.py").is_file(), folders)]
+    for folder in folders[0], folders[len(packages)]:
+        if str(folder) not in sys.path:
+            sys.path.append(str(folder))
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
+    module.__package__ = ".".join(package.name for package in reversed(packages))
     try:
         Code(path.as_posix(), "<module>", exec)(program, vars(module))
     except BaseException:

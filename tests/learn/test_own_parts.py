@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
-from torch.distributions import Independent, Normal
+from torch.distributions import Independent, Normal, TanhTransform, TransformedDistribution
 
 from airhockey.errors import UserError
 from airhockey.inference import open_session
@@ -43,6 +43,11 @@ class Head(nn.Module):
         mean = self.mean(features)
         normal = Normal(mean, torch.full_like(mean, 0.3))
         return Independent(normal, 1) if self.joint else normal
+
+
+class Squashed(Head):
+    def forward(self, features):
+        return TransformedDistribution(super().forward(features), TanhTransform())
 
 
 @pytest.mark.parametrize("precision", ["float32", "bfloat16"])
@@ -82,6 +87,7 @@ def test_dropout_follows_the_seed():
         ({"network": applying(lambda x: x * x[:, :4].reshape(-1, 2, 2).det()[:, None])}, "Det"),
         ({"policy_head": type("Apart", (Head,), {"joint": False})}, r"log_prob\(\) of shape"),
         ({"policy_head": nn.Linear}, "should return a distribution"),
+        ({"policy_head": Squashed}, "Squashed gave a TransformedDistribution, which lacks"),
     ],
 )
 def test_a_module_that_would_train_one_model_and_export_another_is_named(changes, message):
@@ -198,3 +204,20 @@ def test_a_stable_baselines3_model_keeps_its_normalised_observations(tmp_path):
     seen = env.get_original_obs()
     expected, _ = model.predict(env.normalize_obs(seen), deterministic=True)
     assert load_player(tmp_path / "ppo.onnx").policy(seen) == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_squashed_gaussian_exports_as_its_squashed_mean(tmp_path):
+    policy, seen = Squashed(3, 2), torch.linspace(-3, 3, 12).reshape(4, 3)
+    export_foreign(policy, tmp_path / "model.onnx", 3, 2)
+    session = open_session((tmp_path / "model.onnx").read_bytes())
+    (actions,) = session.run(BEST, {"obs_0": seen.numpy()})
+    assert actions == pytest.approx(policy.mean(seen).tanh().detach().numpy(), abs=1e-5)
+
+
+@pytest.mark.parametrize("rest", [(None,), ({"a": "b"},), ({}, {})], ids=str)
+def test_an_own_loss_with_wrong_figures_is_named(rest):
+    def mine(batch, policy, epsilon, beta):
+        return policy.value(batch.observations), *rest
+
+    with pytest.raises(UserError, match=r"the loss .*mine "):
+        trained(Echo(), 1, loss=mine)

@@ -75,3 +75,13 @@ def test_mistakes_are_named_before_any_trial(line, message):
 def test_a_start_from_another_run_is_refused_rather_than_ignored(key):
     with pytest.raises(UserError, match="trials start from scratch"):
         Space.read(DEFAULT_SPACE, read_config_data(TINY, {key: "a"}))
+
+
+def test_own_parts_can_be_searched_but_not_the_layers_that_they_replace(tmp_path):
+    base = read_config_data(TINY, {"hyperparameters.network": "my.py:Body"})
+    file = tmp_path / "space.yaml"
+    file.write_text("train_settings.rewards.home: [my.py:near, my.py:far]")
+    assert list(Space.read(file, base).entries) == ["train_settings.rewards.home"]
+    file.write_text("hyperparameters.actor_layers: [[8], [16]]")
+    with pytest.raises(UserError, match="nothing to search"):
+        Space.read(file, base)

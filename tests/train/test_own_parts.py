@@ -1,5 +1,6 @@
 """Own opponents, rewards and callbacks under `airhockey train`, and `--set`."""
 
+import sys
 from itertools import islice
 from pathlib import Path
 
@@ -9,11 +10,13 @@ import yaml
 
 from airhockey.cli import main
 from airhockey.config.training import load_config
+from airhockey.errors import UserError
 from airhockey.learn.checkpoint import load_checkpoint
 from airhockey.players import Player, load_player
 from airhockey.runs import RunFolder
 from airhockey.spec import Control, Observation
 from airhockey.train.trainer import Trainer
+from airhockey.usercode import Code
 from tests.train.runs import TINY, files_in, tiny_config, train_tiny
 
 RUN = RunFolder(Path("results/a"))
@@ -122,7 +125,9 @@ def test_a_callback_sees_each_update_and_may_log_and_stop():
 
 
 MINE = """
+import sys
 import numpy as np
+from torch import nn
 
 def short(decision): return np.zeros(3)
 def nan(decision): return np.full(len(decision.ended), np.nan)
@@ -132,6 +137,20 @@ def late(trainer, statistics):
         open("no such file")
 class Wide:
     def act(self, observations, served): return np.zeros((len(served), 3))
+def no(trainer, statistics): return False
+def undefined(trainer, statistics): return {"Mine": np.nan}
+def notes(trainer, statistics): (trainer.folder.path / "notes.txt").write_text("mine")
+class Reading:
+    def act(self, observations, served): open("no such file")
+class Opening(nn.Identity):
+    def forward(self, rows): open("no such file")
+class Leaving(nn.Identity):
+    def forward(self, rows): sys.exit()
+class Turning(nn.Identity):
+    learned = False
+    def forward(self, rows):
+        self.learned |= self.training
+        return rows.digamma().nan_to_num(0, 0, 0) if self.learned and not self.training else rows
 """
 
 
@@ -144,6 +163,8 @@ class Wide:
         ("--set=train_settings.rewards.x=my.py:shrot", "Did you mean 'short'"),
         ("--set=train_settings.rewards.goal=my.py:nan", "the game has its own reward goal"),
         ("--set=train_settings.callbacks=[my.py:wordy]", "my.py:wordy should return nothing"),
+        ("--set=train_settings.callbacks=[my.py:no]", "call trainer.stop()"),
+        ("--set=train_settings.callbacks=[my.py:undefined]", "my.py:undefined gave nan for Mine"),
         ("--set=hyperparameters.network=me.py:Body", "network: there is no file"),
         ("--set=hyperparameters.network=Body", "as my.py:Name"),
         ("--set=hyperparameters.betta=1", "Did you mean 'beta'"),
@@ -175,7 +196,7 @@ def test_the_users_own_exception_keeps_its_traceback_and_the_checkpoint():
     Path("my.py").write_text(MINE)
     with pytest.raises(RuntimeError, match="late raised FileNotFoundError") as error:
         train_tiny("--run-id", "a", "--set", "train_settings.callbacks=[my.py:late]")
-    assert error.value.__cause__.__traceback__.tb_next.tb_lineno == 9
+    assert error.value.__cause__.__traceback__.tb_next.tb_lineno == 11
     assert load_checkpoint(RUN.checkpoint).step == 2048
 
 
@@ -195,3 +216,82 @@ def test_a_config_finds_code_beside_it_and_its_run_resumes_from_anywhere(monkeyp
 def test_a_size_that_would_change_nothing_is_refused(capsys):
     assert main(["train", "paper", "--set", "network_settings.hidden_units=8"]) == 2
     assert "would change nothing" in capsys.readouterr().err
+    with pytest.raises(UserError, match="network takes the place"):
+        tiny_config({"hyperparameters.network": "my.py:Body", "hyperparameters.actor_layers": [8]})
+    unshadowed = {"hyperparameters.actor_layers": None, "network_settings.hidden_units": 8}
+    assert set(load_config("paper", unshadowed).ppo.actor_layers) == {8}
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [
+        ("--set=hyperparameters.network=my.py:Opening", FileNotFoundError),
+        ("--set=hyperparameters.network=my.py:Leaving", SystemExit),
+        ("--opponent=my.py:Reading", FileNotFoundError),
+    ],
+)
+def test_errors_in_the_users_methods_keep_their_tracebacks_too(option, cause):
+    Path("my.py").write_text(MINE)
+    with pytest.raises(RuntimeError, match=r"my\.py:\w+ raised") as error:
+        train_tiny(option)
+    assert isinstance(error.value.__cause__, cause)
+
+
+def test_force_deletes_nothing_until_a_trained_model_has_been_exported(capfd):
+    Path("my.py").write_text(MINE)
+    train_tiny("--run-id", "a")
+    before = files_in(RUN.path)
+    capfd.readouterr()
+    network = "--set=hyperparameters.network=my.py:Turning"
+    assert train_tiny("--run-id", "a", "--force", "--json", network) == 2
+    assert files_in(RUN.path) == before
+    printed = capfd.readouterr()
+    assert "my.py:Turning cannot be exported" in printed.err
+    assert printed.out == ""  # torch would print its graph there.
+
+
+def test_a_callback_may_write_to_the_folder_from_the_first_update():
+    Path("my.py").write_text(MINE)
+    callback = "--set=train_settings.callbacks=[my.py:notes]"
+    assert train_tiny("--run-id", "a", "--force", callback) == 0
+    assert (RUN.path / "notes.txt").read_text() == "mine"
+
+
+def test_a_file_in_a_package_can_import_from_it(monkeypatch):
+    monkeypatch.setattr("sys.path", [*sys.path])
+    Path("own_lab/terms").mkdir(parents=True)
+    Path("own_lab/__init__.py").write_text("PAY = 3")
+    Path("own_lab/terms/__init__.py").touch()
+    Path("own_lab/terms/my.py").write_text("from .. import PAY\ndef pay(): return PAY")
+    assert Code.of("own_lab/terms/my.py:pay")() == 3
+
+
+def test_an_empty_block_removes_the_configs_own():
+    own = {"hyperparameters.extra_losses.a": "my.py:a", "train_settings.rewards.b": "my.py:b"}
+    Path("my.yaml").write_text(tiny_config(own).to_yaml())
+    blocks = ["hyperparameters.extra_losses", "train_settings.rewards", "environment_parameters"]
+    config = load_config("my.yaml", {block: {} for block in blocks})
+    assert not (config.ppo.extra_losses or config.train_settings.rewards or config.parameters)
+
+
+def test_set_names_the_run_to_resume_as_the_option_does():
+    for run_id in "a", "b":
+        train_tiny("--run-id", run_id, "--max-steps", 1024)
+    assert (
+        main(["train", "--resume", "--set", "checkpoint_settings.run_id=a", "max_steps=2048"]) == 0
+    )
+    assert load_checkpoint(RUN.checkpoint).step == 2048
+
+
+def test_an_init_path_that_overrules_initialize_from_says_so(capsys):
+    train_tiny("--run-id", "a", "--max-steps", 1024)
+    Path("my.yaml").write_text(tiny_config({"init_path": "results/a"}).to_yaml())
+    assert main(["train", "my.yaml", "--initialize-from", "b", "--max-steps", "1024"]) == 0
+    assert f"this run starts from {RUN.checkpoint}" in capsys.readouterr().out
+
+
+def test_resuming_a_complete_run_changes_nothing():
+    train_tiny("--run-id", "a")
+    before = files_in(RUN.path)
+    assert main(["train", "--resume", "--set", "environment_parameters.reward_goal=7"]) == 0
+    assert files_in(RUN.path) == before

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from airhockey.errors import UserError
+from airhockey.usercode import tracing_user_errors
 from airhockey_command import parse
 
 
@@ -21,7 +22,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     args = parse(sys.argv[1:] if argv is None else argv, _add_arguments)
     try:
-        return args.run(args) or 0
+        with tracing_user_errors():
+            return args.run(args) or 0
     except (UserError, OSError) as error:
         print(f"airhockey: error: {error}", file=sys.stderr)
         return 2

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from airhockey.cli.options import add_json, add_results_dir, add_seed, seconds, whole_number
 from airhockey.errors import UserError
+from airhockey.files import user_path
 from airhockey.launching.advice import command_line
 
 if TYPE_CHECKING:
@@ -59,14 +60,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from rich.console import Console
 
+    from airhockey.config.overrides import with_overrides
+    from airhockey.config.schema import ConfigFile
+    from airhockey.config.section import parse
     from airhockey.config.training import load_config
     from airhockey.runs import RunFolder
 
     source, overrides = args.config or "default", _overrides(args)
     name = Path(source).stem
-    if args.resume and args.config is None:
-        results_dir = args.results_dir or Path("results")
-        folder = RunFolder.to_resume(results_dir, args.run_id, name=None)
+    wishes = {key: x for key, x in overrides.items() if key.startswith("checkpoint_settings")}
+    wish = parse(ConfigFile, with_overrides({}, wishes)).checkpoint_settings
+    if wish.resume and args.config is None:
+        results_dir = user_path(wish.results_dir)
+        folder = RunFolder.to_resume(results_dir, wish.run_id, name=None)
         source = folder.configuration
         overrides["checkpoint_settings.run_id"] = folder.path.name
         overrides["checkpoint_settings.results_dir"] = str(results_dir)

@@ -12,6 +12,7 @@ from airhockey.settings import OPPONENTS
 from airhockey.spec import BEHAVIOR_NAME
 
 _PARAMETERS = "environment_parameters"
+_SIZES, _LAYERS = ("hidden_units", "num_layers"), ("actor_layers", "critic_layers")
 
 
 def with_overrides(data: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
@@ -21,13 +22,16 @@ def with_overrides(data: Mapping[str, Any], overrides: Mapping[str, Any]) -> dic
         keys = path.split(".")
         if keys[0] not in ConfigFile.model_fields:
             keys = ["behaviors", BEHAVIOR_NAME, *keys]
-        if keys[0] == _PARAMETERS and len(keys) == 2:  # A sampler cannot join a curriculum.
-            changed = merged(changed, {_PARAMETERS: {keys[1]: None}})
-        change = value
-        for key in reversed(keys):
-            change = {key: change}
-        changed = merged(changed, change)
+        # A block joins the one that is there. But {} empties it, and no sampler joins a curriculum.
+        emptied = isinstance(value, Mapping) and not value
+        if emptied or (keys[0] == _PARAMETERS and len(keys) == 2):
+            changed = merged(changed, _nested(keys, None))
+        changed = merged(changed, _nested(keys, value))
     return changed
+
+
+def _nested(keys: Sequence[str], value: Any) -> Any:
+    return {keys[0]: _nested(keys[1:], value)} if keys else value
 
 
 def refuse_shadowed_sizes(hyperparameters: Mapping[str, Any], overrides: Mapping[str, Any]) -> None:
@@ -35,9 +39,13 @@ def refuse_shadowed_sizes(hyperparameters: Mapping[str, Any], overrides: Mapping
     given = {key for key, value in hyperparameters.items() if value is not None}
     for path in overrides:
         key = path.rpartition(".")[2]
-        if key in ("hidden_units", "num_layers") and {"actor_layers", "critic_layers"} <= given:
+        if key in (*_SIZES, *_LAYERS, "activation") and "network" in given:
+            problem = "hyperparameters.network takes the place of the built-in layers."
+        elif key in _SIZES and given.issuperset(_LAYERS):
             problem = "the config gives hyperparameters.actor_layers and critic_layers. Set those."
-            raise ConfigError([path], f"it would change nothing, since {problem}")
+        else:
+            continue
+        raise ConfigError([path], f"it would change nothing, since {problem}")
 
 
 def with_opponents(data: Mapping[str, Any], opponents: Sequence[str]) -> dict[str, Any]:

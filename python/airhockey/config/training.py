@@ -156,9 +156,10 @@ def read_config_data(
     document = Document.read(find_config(name_or_path))
     data = training_data(document)
     with document.placing_errors():
-        behavior = TrainConfig.from_data(data).behavior
-    refuse_shadowed_sizes(behavior.hyperparameters, overrides)
-    return with_overrides(with_opponents(data, opponents) if opponents else data, overrides)
+        TrainConfig.from_data(data)
+    data = with_overrides(with_opponents(data, opponents) if opponents else data, overrides)
+    refuse_shadowed_sizes(_our_behavior(parse(ConfigFile, data)).hyperparameters, overrides)
+    return data
 
 
 def training_data(document: Document) -> dict[str, Any]:

@@ -50,13 +50,19 @@ def check_head(policy: Policy, settings: PPOSettings) -> None:
     distribution = head(torch.randn(_TRIAL_ROWS, policy.actor.size))
     if not all(hasattr(type(distribution), part) for part in ("mode", "sample", "log_prob")):
         raise UserError(f"{name} should return a distribution, not {describe(distribution)}.")
-    actions = distribution.sample()
+    try:
+        actions, mode, entropy = distribution.sample(), distribution.mode, distribution.entropy()
+    except NotImplementedError as error:
+        raise UserError(
+            f"{name} gave a {describe(distribution)}, which lacks a mode, sample() or entropy(). "
+            "Add them in a subclass."
+        ) from error
     action_shape = [_TRIAL_ROWS, policy.spaces.action_size]
     for part, value, shape in (
         ("sample()", actions, action_shape),
-        ("mode", distribution.mode, action_shape),
+        ("mode", mode, action_shape),
         ("log_prob()", distribution.log_prob(actions), [_TRIAL_ROWS]),
-        ("entropy()", distribution.entropy(), [_TRIAL_ROWS]),
+        ("entropy()", entropy, [_TRIAL_ROWS]),
     ):
         if list(value.shape) != shape:
             raise UserError(

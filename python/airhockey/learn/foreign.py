@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor, distributions, nn
 
 from airhockey.errors import UserError
 from airhockey.files import write_atomically
@@ -68,8 +68,8 @@ class _Actions(nn.Module):
         actions = self.policy(observations, **self.options)
         if isinstance(actions, tuple):  # Values and log-probabilities follow the actions.
             actions = actions[0]
-        if isinstance(actions, torch.distributions.Distribution):
-            actions = actions.mode
+        if isinstance(actions, distributions.Distribution):
+            actions = _best_action(actions)
         shape = [len(observations), self.action_size]
         if not isinstance(actions, Tensor) or list(actions.shape) != shape:
             raise UserError(f"{self.name} should return actions {shape}, not {describe(actions)}.")
@@ -77,3 +77,13 @@ class _Actions(nn.Module):
             raise UserError(f"{self.name} gave an action that is NaN or infinite.")
         best = actions.float().clamp(-1.0, 1.0)
         return best.clone(), best
+
+
+def _best_action(distribution: distributions.Distribution) -> Tensor:
+    """torch gives a squashed Gaussian no mode. As in SAC, it plays its squashed mean."""
+    if isinstance(distribution, distributions.Independent):
+        return _best_action(distribution.base_dist)
+    if isinstance(distribution, distributions.TransformedDistribution):
+        squash = distributions.ComposeTransform(distribution.transforms)
+        return squash(_best_action(distribution.base_dist))
+    return distribution.mode

@@ -1,5 +1,7 @@
 """The loss that is descended: PPO's or the user's own, plus any extra losses."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
 
@@ -30,9 +32,9 @@ class Objective:
 
     def __call__(self, batch: Batch, policy: Policy) -> Tensor:
         result = (self._settings.loss or ppo_loss)(batch, policy, self._epsilon, self._beta)
-        total, figures = result if isinstance(result, tuple) else (result, {})
+        total, figures = result if isinstance(result, tuple) and len(result) == 2 else (result, {})
         total = _one_number(total, batch, self._names[0])
-        self.figures = {n: torch.as_tensor(x, device=total.device) for n, x in figures.items()}
+        self.figures = _figures(figures, total.device, self._names[0])
         self._history.append(total.detach())
         extras = self._settings.extra_losses.items()
         for title, (name, extra) in zip(self._names[1:], extras, strict=True):
@@ -50,6 +52,16 @@ class Objective:
             if term:
                 raise DivergedError(self._names[term])
             raise DivergedError(self._names[0], self._settings)
+
+
+def _figures(figures: Any, device: torch.device, name: str) -> dict[str, Tensor]:
+    try:
+        return {str(key): torch.as_tensor(x, device=device) for key, x in figures.items()}
+    except (AttributeError, TypeError, ValueError, RuntimeError):
+        raise UserError(
+            f"{name} may follow its loss with a dict of numbers or tensors to log, "
+            f"not with this {describe(figures)}."
+        ) from None
 
 
 def _one_number(loss: object, batch: Batch, name: str) -> Tensor:

@@ -4,6 +4,7 @@ import io
 import threading
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from unittest.mock import patch
 
 import numpy as np
 import onnx
@@ -24,6 +25,8 @@ _TRIALS = (slice(None), slice(0, 1), slice(1, 2), slice(3, 8), slice(-1, None))
 # torch's newer exporter writes only opsets that are too new, and needs one more package.
 _BY_TRACING: dict = {"dynamo": False} if torch.__version__ >= "2.5" else {}
 _exporter = threading.Lock()  # It keeps its state in globals.
+# When an opset will not do, torch prints its whole graph from C++, and has no switch for that.
+_no_graph_dump = patch.object(torch._C, "_jit_onnx_log", lambda *words: None, create=True)
 
 Arrays = dict[str, np.ndarray]
 
@@ -104,7 +107,7 @@ def _in_the_lowest_opset(
     for opset in OPSETS:
         content = io.BytesIO()
         try:
-            with _exporter, torch.no_grad(), warnings.catch_warnings():
+            with _exporter, _no_graph_dump, torch.no_grad(), warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # They guess at what `compare` finds out.
                 torch.onnx.export(
                     module,

@@ -28,7 +28,7 @@ def custom_player(path: Path, class_name: str) -> Player:
         compile(source, path, "exec")
     except (SyntaxError, ValueError) as error:
         raise UserError(f"{path} is not valid Python in UTF-8: {error}") from None
-    with _no_exit(name):
+    with _naming_failures(name):
         answers = fingerprint(lambda: _class_in(path, class_name))
         instance = _class_in(path, class_name)()
     body = getattr(instance, "body", "arm")
@@ -55,7 +55,7 @@ class _Controller:
     def __call__(self, observations: np.ndarray, served: np.ndarray) -> np.ndarray:
         name = self._name
         served, self._new = served | self._new, False
-        with _no_exit(name):
+        with _naming_failures(name):
             actions = np.asarray(self._instance.act(observations, served), np.float32)
         expected = (len(observations), ACTION_SIZE)
         if actions.shape != expected:
@@ -95,9 +95,11 @@ def _reach_neighbours(path: Path) -> None:
 
 
 @contextmanager
-def _no_exit(name: str) -> Iterator[None]:
-    """The command would otherwise end with the player's status, and with no result."""
+def _naming_failures(name: str) -> Iterator[None]:
+    """A command would end on these without a word of the player."""
     try:
         yield
     except SystemExit as stop:
         raise UserError(f"{name} called sys.exit({stop.code!r}), so it cannot play.") from None
+    except OSError as error:
+        raise RuntimeError(f"{name} raised {error!r}") from error

@@ -31,14 +31,19 @@ def run_in_folder(
 ) -> None:
     """Train to the end, or until `stop` has a signal. The caller holds the folder.
 
-    Nothing is written, and `prepare` is not called, before the model has been exported and one
-    update has worked. So whatever fails at the start leaves the folder as it was.
+    Nothing is written, and `prepare` is not called, before one update has worked and its model has
+    been exported. So whatever fails at the start leaves the folder as it was. So does a run that
+    was already complete.
     """
     console, stop = console or Console(quiet=True), stop or StopRequest()
     runner.folder, first_step = folder, runner.step
     onnx_bytes(runner.learner)
     updates = runner.updates(max_seconds)
     first_update = list(islice(updates, 1))
+    if not first_update and folder.numbered(first_step, ".pt").is_file():  # It is written last.
+        Display(console, runner, first_step).show(runner.assess(final=True).cells)
+        return
+    onnx_bytes(runner.learner)
 
     with writing_to(folder):
         prepare()

@@ -124,10 +124,16 @@ class Runner:
 
 
 def _figures(callback: Callback, result: Any) -> Statistics:
+    if result is None:
+        return {}
     try:
-        return {str(name): float(value) for name, value in (result or {}).items()}
+        figures: Statistics = {str(name): float(value) for name, value in result.items()}
     except (AttributeError, TypeError, ValueError, RuntimeError):
         raise UserError(
             f"The callback {callback} should return nothing, or a dict with one number under "
-            f"each name, not this {describe(result)}."
+            f"each name, not this {describe(result)}. To end the run, call trainer.stop()."
         ) from None
+    for name, value in figures.items():
+        if not np.isfinite(value):
+            raise UserError(f"The callback {callback} gave {value} for {name}.")
+    return figures

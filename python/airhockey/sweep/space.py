@@ -3,7 +3,7 @@
 import json
 import random
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -144,5 +144,7 @@ def _with_numbers(choice: Any) -> Any:
 
 
 def _what_trains(config: TrainConfig) -> tuple:
-    behavior = config.behavior
-    return config.ppo, config.parameters, config.tables, behavior.max_steps, behavior.self_play
+    behavior, ppo, own = config.behavior, config.ppo, config.train_settings
+    if ppo.network:
+        ppo = replace(ppo, actor_layers=(), critic_layers=(), activation="relu")
+    return ppo, config.parameters, config.tables, behavior.max_steps, behavior.self_play, own

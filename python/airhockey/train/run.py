@@ -49,10 +49,11 @@ def train(
     start = _resumed if resuming else _new
     with start(config, name) as (trainer, folder), stop_requests() as stop:
         trainer.callbacks += callbacks
+        # Listed now, since the first update's callbacks may write to the folder.
+        replaced = folder.files_to_replace() if wish.force and not resuming else []
 
         def prepare() -> None:
-            if wish.force and not resuming:
-                folder.clear()
+            folder.delete(replaced)
             write_atomically(folder.configuration, trainer.config.to_yaml().encode())
 
         console.out(_introduction(trainer, folder, max_seconds), highlight=False)
@@ -95,8 +96,12 @@ def _new(config: TrainConfig, name: str) -> Iterator[tuple[Trainer, RunFolder]]:
     )
     if wish.force and not named:
         raise UserError("--force needs the --run-id of the run to replace.")
+    source = initial_checkpoint(config.behavior.init_path, parent, BEHAVIOR_NAME)
+    if source and parent and source.parent != parent.behavior:
+        note = f"init_path overrules --initialize-from, so this run starts from {source}."
+        config = replace(config, notes=(*config.notes, note))
     trainer = Trainer(config)
-    if source := initial_checkpoint(config.behavior.init_path, parent, BEHAVIOR_NAME):
+    if source:
         load_checkpoint(source).initialize(trainer.learner)
     folder = named or RunFolder.unused(results_dir, name)
     with folder.held(new=named is None):
