@@ -22,7 +22,7 @@ from airhockey.launching import free_port, require_mlagents
 TRAINERS = (TRAINER_TYPE, "ppo")
 SEEDS = (1, 2, 3)
 FEW, MANY = 16, 256  # agents
-QUICK_STEPS = 3000
+QUICK_STEPS = 1600
 # A curve has this many points. Each is the mean return of the episodes in the last WINDOW of them.
 POINTS, WINDOW = 50, 5
 MEMORY_SECONDS = 0.25
@@ -49,16 +49,16 @@ def _like_an_example(
 _MEMORY = {"sequence_length": 64, "memory_size": 128}
 GAMES = {
     "Pendulum": Game(
-        {FEW: 120_000, MANY: 49_000}, _like_an_example(128, 2048, 0.001, 0.95, normalize=True)
+        {FEW: 70_000, MANY: 32_000}, _like_an_example(128, 2048, 0.001, 0.95, normalize=True)
     ),
-    "CartPole": Game({FEW: 60_000, MANY: 49_000}, _like_an_example(128, 2048, 0.01)),
-    "Taxi": Game({FEW: 120_000, MANY: 49_000}, _like_an_example(128, 2048, 0.01)),
+    "CartPole": Game({FEW: 50_000, MANY: 32_000}, _like_an_example(128, 2048, 0.01)),
+    "Taxi": Game({FEW: 80_000, MANY: 32_000}, _like_an_example(128, 2048, 0.01)),
     "CartPoleNoSpeeds": Game(
-        {FEW: 50_000, MANY: 16_000},
+        {FEW: 40_000, MANY: 24_000},
         _like_an_example(128, 1024, 0.03, normalize=True, memory=_MEMORY),
     ),
     "FrozenLakePixels": Game(
-        {FEW: 12_000, MANY: 8_000}, _like_an_example(32, 256, 0.005, 0.9, 5, num_layers=1)
+        {FEW: 10_000, MANY: 7_000}, _like_an_example(32, 256, 0.005, 0.9, 5, num_layers=1)
     ),
 }
 

@@ -1,5 +1,6 @@
 """An LSTM over rows, so that the rest of the learner need not know of sequences."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -29,13 +30,29 @@ class Recurrence(nn.Module):
 
     def forward(self, rows: Tensor, memory: Memory) -> tuple[Tensor, Tensor]:
         """The output for each row, and, if rows are single steps, the states after them."""
-        grid = rows.unsqueeze(0)
-        if memory.places is not None:
-            empty = rows.new_zeros(memory.longest * len(memory.states), rows.shape[1])
-            grid = empty.index_copy(0, memory.places, rows).unflatten(0, (memory.longest, -1))
-        output, cell = memory.states.unsqueeze(0).split(self.size, 2)
-        outputs, after = self.lstm(grid, (output.contiguous(), cell.contiguous()))
-        outputs = outputs.reshape(-1, self.size)
-        if memory.places is not None:
-            outputs = outputs.index_select(0, memory.places)
-        return outputs, torch.cat(after, 2).reshape(-1, 2 * self.size)
+        states, places, longest = memory
+        if places is not None:
+            return self._sequences(rows, states, places, longest), states
+        if torch.jit.is_tracing():  # Unity gets the operator that ML-Agents' own models have.
+            _, last = self.lstm(rows.unsqueeze(0), states.unsqueeze(0).split(self.size, 2))
+            output, cell = (part.reshape(-1, self.size) for part in last)
+        else:  # For one step, oneDNN's LSTM takes longer to set up than to run.
+            weights: Sequence[Tensor] = self.lstm.all_weights[0]
+            output, cell = torch.lstm_cell(rows, states.split(self.size, 1), *weights)
+        return output, torch.cat([output, cell], 1)
+
+    def _sequences(self, rows: Tensor, states: Tensor, places: Tensor, longest: int) -> Tensor:
+        count = len(states)
+        times, width = _rounded_up(longest), _rounded_up(count)
+        places = places // count * width + places % count
+        grid = rows.new_zeros(times * width, rows.shape[1]).index_copy(0, places, rows)
+        states = nn.functional.pad(states, (0, 0, 0, width - count)).unsqueeze(0)
+        first = tuple(part.contiguous() for part in states.split(self.size, 2))
+        outputs, _ = self.lstm(grid.unflatten(0, (times, width)), first)
+        return outputs.flatten(0, 1).index_select(0, places)
+
+
+def _rounded_up(size: int) -> int:
+    """To one of 4, 6, 8, 12, 16 and so on. oneDNN builds and keeps a kernel for each shape."""
+    step = 2 ** max(0, size.bit_length() - 2)
+    return -(-size // step) * step
