@@ -30,6 +30,17 @@ def observations_seen(checkpoint):
     return int(checkpoint.weights["normalizer.moments.count"])
 
 
+def test_a_lone_player_ends_with_its_killed_trainer(tmp_path):
+    learn = Learn(tmp_path, shipped("ppo"))
+    with learn.started() as trainer:
+        learn.wait_for(trainer, learn.folder.configuration.exists)
+        assert listeners(trainer) == set(loopback_hosts())
+        players = trainer.children(recursive=True)
+        trainer.kill()
+        wait_until(lambda: all(map(has_ended, players)))
+    assert players and all(map(has_ended, players))
+
+
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 def test_nothing_is_lost(tmp_path):
     config = shipped(

@@ -15,8 +15,9 @@ from mlagents_envs.base_env import ActionSpec, BehaviorSpec, DecisionSteps, Term
 
 from airhockey.learn.ppo import PPO
 from airhockey.learn.settings import PPOSettings
+from airhockey.learn.spaces import Spaces
 from airhockey.mlagents_plugin.policy import ActingPolicy
-from airhockey.mlagents_plugin.recorder import Recorder
+from airhockey.mlagents_plugin.recorder import Piece, Recorder
 
 SPEC = BehaviorSpec([], ActionSpec(1, (3,)))
 HORIZON = 3
@@ -113,3 +114,11 @@ def test_a_reset_clears_every_memory_and_open_piece():
     recorder.add_experiences(decisions, endings, 0, ActionInfo.empty())
     assert not drained(recorder)
     assert not policy.get_action(decisions).outputs["decisions"][-1][:, -8:].any()
+
+
+@pytest.mark.parametrize("last", [np.uint8([[[51]]]), np.float32([[[0.2]]])])
+def test_pixels_are_scaled_whichever_way_they_came(last):
+    piece = Piece([(np.uint8([[[255]]]), np.zeros(2))], [(0, 0)], [last])
+    experience = piece.experience(Spaces(0, 1, ((1, 1, 1),)))
+    assert experience.observations.item() == 1
+    assert experience.final_observations.item() == pytest.approx(0.2)

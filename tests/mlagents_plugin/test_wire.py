@@ -22,6 +22,7 @@ from tests.mlagents_plugin.mixed_player import png
 CAMERAS = [
     (3, 1, [0, 1, 2]),
     (3, 1, []),
+    (1, 1, []),
     (1, 1, [0, 0, 0]),
     (1, 1, [0, -1, -1]),
     (5, 2, [0, 1, 2, 3, 4, -1]),
@@ -60,7 +61,7 @@ def test_steps_are_read_as_ml_agents_reads_them(count):
         if masks := getattr(stock, "action_mask", None):
             np.testing.assert_array_equal(np.hstack(ours.action_mask or [0]), np.hstack(masks))
         if count == 20:
-            assert [sensor.itemsize for sensor in ours.obs] == [4, 4, 1, 4, 4, 1, 1, 4]
+            assert [sensor.itemsize for sensor in ours.obs] == [4, 4, 1, 1, 4, 4, 1, 1, 4]
 
 
 @pytest.mark.parametrize(
@@ -70,7 +71,7 @@ def test_steps_are_read_as_ml_agents_reads_them(count):
         (lambda seen: seen[0].float_data.data.pop(), UnityObservationException, "'Eye'"),
         (lambda seen: seen[1].float_data.data.__setitem__(0, np.inf), RuntimeError, "Infinite"),
         (
-            lambda seen: setattr(seen[6], "compressed_data", seen[2].compressed_data),
+            lambda seen: setattr(seen[7], "compressed_data", seen[2].compressed_data),
             UnityObservationException,
             r"no \(5, 4, 5\) image",
         ),

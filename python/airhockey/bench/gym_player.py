@@ -48,8 +48,7 @@ class _Records:
     def __init__(self, task: Task, ids: list[int]) -> None:
         self._task, self._message = task, UnityRLOutputProto.ListAgentInfoProto()
         self.agents = [self._message.value.add(id=number) for number in ids]
-        camera = {"compression_type": PNG, "compressed_channel_mapping": [0, 1, 2]}
-        kind = camera if len(task.shape) == 3 else {}
+        kind = {"compression_type": PNG} if len(task.shape) == 3 else {}
         self._sensors = [agent.observations.add(shape=task.shape, **kind) for agent in self.agents]
 
     def encode(self, state: np.ndarray, rewards: np.ndarray) -> bytes:

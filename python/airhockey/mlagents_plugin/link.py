@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from mlagents.trainers.behavior_id_utils import BehaviorIdentifiers
 from mlagents.trainers.settings import RunOptions
 from mlagents_envs.base_env import ActionTuple
 from mlagents_envs.communicator_objects.unity_input_pb2 import UnityInputProto
@@ -33,7 +34,8 @@ class QuickEnvironment(LoopbackEnvironment):
 
     def _update_state(self, output: Any) -> None:
         for name, spec in self._env_specs.items():
-            trainer = self._trainers.get(name.rsplit("?", 1)[0], self._trainers.get(None))
+            behavior = BehaviorIdentifiers.from_name_behavior_id(name).brain_name
+            trainer = self._trainers.get(behavior, self._trainers.get(None))
             read = read_steps if trainer == TRAINER_TYPE else steps_from_proto
             self._env_state[name] = read(output.agentInfos[name].value, spec)
         self._side_channel_manager.process_side_channel_message(output.side_channel)

@@ -46,7 +46,7 @@ class Piece:
     def experience(self, spaces: Spaces) -> Experience:
         """As stock `ppo` does, it adds the group's reward to the agent's own."""
         *seen, records = zip(*self.decisions, strict=True)
-        sensors = [np.array([*rows, last]) for rows, last in zip(seen, self.last_seen, strict=True)]
+        sensors = [_stacked([*rows, last]) for rows, last in zip(seen, self.last_seen, strict=True)]
         actions, log_probs, allowed, memories = split_records(np.array(records), spaces)
         rows = observation_rows(sensors, spaces)
         rows[:-1, spaces.sensed_size :] = allowed
@@ -138,6 +138,13 @@ def _reward(
             piece.group = group
             paid.append((row, agent, piece))
     return paid
+
+
+def _stacked(views: list[np.ndarray]) -> np.ndarray:
+    """A camera comes in bytes only at those steps where every agent sends it compressed."""
+    if views[0].ndim > 1 and len({view.dtype for view in views}) > 1:
+        views = [view / np.float32(255) if view.dtype == np.uint8 else view for view in views]
+    return np.array(views)
 
 
 def _close(piece: Piece, steps: DecisionSteps | TerminalSteps, row: int) -> None:

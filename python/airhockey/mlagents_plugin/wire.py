@@ -86,7 +86,7 @@ def _is_colour(view: Any) -> bool:
     """Whether its channels are the files' first ones, in order. Grey is a mean of three."""
     mapping, channels = view.compressed_channel_mapping[:], view.shape[0]
     plain = [*range(channels), *[-1] * (len(mapping) - channels)]
-    return view.compression_type == PNG and mapping == plain
+    return view.compression_type == PNG and (mapping == plain if mapping else channels > 1)
 
 
 def _pixels(files: bytes, spec: ObservationSpec) -> np.ndarray:
