@@ -11,6 +11,7 @@ from PIL import Image
 
 from airhockey.baselines.reacher import REACHER, ReacherTraining
 from airhockey.baselines.tasks import Purpose, make_task, reset_seeds, score
+from airhockey.cli import main
 from airhockey.learn.checkpoint import load_checkpoint, save_checkpoint
 from airhockey.runs import RunFolder
 from tests.baselines.toy_tasks import MODULE
@@ -121,3 +122,11 @@ def test_the_stored_sample_resumes(baseline):
     shutil.copy(SAMPLE, "results/old/checkpoint.pt")
     steps = load_checkpoint(SAMPLE).step + 80
     assert baseline(f"reacher --resume old --steps {steps} --episodes 1")["steps"] == steps
+
+
+def test_a_run_that_is_in_use_is_not_saved_over(tmp_path, capsys):
+    saved = Path(shutil.copy(SAMPLE, tmp_path / "checkpoint.pt"))
+    with RunFolder(tmp_path).held():
+        assert main(["baseline", "reacher", "--resume", str(tmp_path)]) == 2
+    assert "another run is using" in capsys.readouterr().err
+    assert saved.read_bytes() == SAMPLE.read_bytes()

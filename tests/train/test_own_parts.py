@@ -295,3 +295,9 @@ def test_resuming_a_complete_run_changes_nothing():
     before = files_in(RUN.path)
     assert main(["train", "--resume", "--set", "environment_parameters.reward_goal=7"]) == 0
     assert files_in(RUN.path) == before
+
+
+def test_a_default_that_the_behaviour_overrules_is_refused():
+    with pytest.raises(UserError, match=r"would change nothing.* Set hyperparameters\.num_epoch"):
+        tiny_config({"default_settings.hyperparameters.num_epoch": 2})
+    assert tiny_config({"default_settings.hyperparameters.beta": 0.5}).ppo.beta == 0.5

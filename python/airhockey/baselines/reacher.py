@@ -117,7 +117,7 @@ class ReacherTraining(Runner):
 
     def learn_in(self, folder: Path, console: Console, stop: StopRequest) -> None:
         run, every = _Folder(folder, "Policy"), self.recipe.ppo.steps_per_update
-        with run.held(), closing(self._batch):
+        with closing(self._batch):
             run_in_folder(self, run, summary_freq=every, console=console, stop=stop)
 
     def save(self, folder: Path, seconds: float) -> Model:

@@ -66,11 +66,11 @@ def train(
     folder = folder or RunFolder.unused(results_dir, training.name).path
     console.out(f"Training on {training.env_id} into {folder}", highlight=False)
     start = time.perf_counter()
-    try:
-        with one_thread():
+    with RunFolder(folder).held(), one_thread():
+        try:
             training.learn_in(folder, console, stop or StopRequest())
-    finally:
-        model = training.save(folder, round(time.perf_counter() - start, 2))
+        finally:
+            model = training.save(folder, round(time.perf_counter() - start, 2))
     training.plot(folder)
     result = evaluate(model, model.seed, episodes) | {
         "plots": [str(path) for path in sorted(folder.glob("*.png"))],

@@ -48,6 +48,18 @@ def refuse_shadowed_sizes(hyperparameters: Mapping[str, Any], overrides: Mapping
         raise ConfigError([path], f"it would change nothing, since {problem}")
 
 
+def refuse_shadowed_defaults(data: Mapping[str, Any], overrides: Mapping[str, Any]) -> None:
+    """Nor may an override of `default_settings` lose to the behaviour's own value."""
+    for path in overrides:
+        first, *keys = path.split(".")
+        own: Any = data.get("behaviors", {}).get(BEHAVIOR_NAME)
+        for key in keys:
+            own = own.get(key) if isinstance(own, Mapping) else None
+        if first == "default_settings" and own is not None and not isinstance(own, Mapping):
+            problem = f"{BEHAVIOR_NAME} has a value of its own. Set {'.'.join(keys)}."
+            raise ConfigError([path], f"it would change nothing, since {problem}")
+
+
 def with_opponents(data: Mapping[str, Any], opponents: Sequence[str]) -> dict[str, Any]:
     """These in place of the config's own. Each is a player, or `PLAYER=SHARE`."""
     shares: dict[str, float] = {}

@@ -19,7 +19,12 @@ from airhockey.config.document import Document
 from airhockey.config.leftovers import HARMLESS, find_leftovers
 from airhockey.config.lessons import Lesson, check_game_lessons, lessons_to_data, parse_lessons
 from airhockey.config.memory import check_memory
-from airhockey.config.overrides import refuse_shadowed_sizes, with_opponents, with_overrides
+from airhockey.config.overrides import (
+    refuse_shadowed_defaults,
+    refuse_shadowed_sizes,
+    with_opponents,
+    with_overrides,
+)
 from airhockey.config.own_parts import TrainSettings, with_code_beside
 from airhockey.config.samplers import Constant
 from airhockey.config.schema import CheckpointSettings, ConfigFile
@@ -159,6 +164,7 @@ def read_config_data(
         TrainConfig.from_data(data)
     data = with_overrides(with_opponents(data, opponents) if opponents else data, overrides)
     refuse_shadowed_sizes(_our_behavior(parse(ConfigFile, data)).hyperparameters, overrides)
+    refuse_shadowed_defaults(data, overrides)
     return data
 
 
