@@ -6,6 +6,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+# An LSTM's outputs are several times smaller than a hidden layer's, so heads would learn slowly.
+FEATURE_GAIN = 4.0
+
 
 class Memory(NamedTuple):
     """What was remembered before the rows of a batch, and which rows follow one another."""
@@ -29,17 +32,17 @@ class Recurrence(nn.Module):
         self.get_parameter("lstm.bias_hh_l0").data.chunk(4)[1].fill_(1.0)  # Forget little at first.
 
     def forward(self, rows: Tensor, memory: Memory) -> tuple[Tensor, Tensor]:
-        """The output for each row, and, if rows are single steps, the states after them."""
+        """The features of each row, and, if rows are single steps, the states after them."""
         states, places, longest = memory
         if places is not None:
-            return self._sequences(rows, states, places, longest), states
+            return FEATURE_GAIN * self._sequences(rows, states, places, longest), states
         if torch.jit.is_tracing():  # Unity gets the operator that ML-Agents' own models have.
             _, last = self.lstm(rows.unsqueeze(0), states.unsqueeze(0).split(self.size, 2))
             output, cell = (part.reshape(-1, self.size) for part in last)
         else:  # For one step, oneDNN's LSTM takes longer to set up than to run.
             weights: Sequence[Tensor] = self.lstm.all_weights[0]
             output, cell = torch.lstm_cell(rows, states.split(self.size, 1), *weights)
-        return output, torch.cat([output, cell], 1)
+        return FEATURE_GAIN * output, torch.cat([output, cell], 1)
 
     def _sequences(self, rows: Tensor, states: Tensor, places: Tensor, longest: int) -> Tensor:
         count = len(states)
