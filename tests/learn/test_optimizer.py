@@ -4,7 +4,6 @@ import pytest
 import torch
 from torch import nn
 
-from airhockey.learn.adam import AdamW
 from airhockey.learn.layers import Hidden
 from airhockey.learn.muon import ADAM_STEP_SIZE, orthogonalize
 from tests.learn.probes import Echo, new_learner, trained
@@ -79,18 +78,3 @@ def test_a_hidden_layer_has_the_values_and_gradients_of_torchs(rows):
         return outputs, torch.autograd.grad(outputs.sin().mean(), [inputs, *layer.parameters()])
 
     torch.testing.assert_close(results(ours), results(plain))
-
-
-def test_adam_steps_as_torchs_does():
-    ours, theirs = (torch.linspace(-1, 1, 6).requires_grad_() for _ in range(2))
-    unused = torch.ones(1, requires_grad=True)
-    optimizers = (
-        AdamW([{"params": [ours, unused]}], lr=0.1, weight_decay=0.2),
-        torch.optim.AdamW([theirs], lr=0.1, weight_decay=0.2),
-    )
-    for _ in range(5):
-        for weight, optimizer in zip((ours, theirs), optimizers, strict=True):
-            (weight.grad,) = torch.autograd.grad(weight.exp().sum(), weight)
-            optimizer.step()
-    torch.testing.assert_close(ours, theirs)
-    assert unused == 1

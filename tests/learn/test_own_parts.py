@@ -50,15 +50,17 @@ class Squashed(Head):
         return TransformedDistribution(super().forward(features), TanhTransform())
 
 
+@pytest.mark.filterwarnings("ignore:.*weight_norm")
 @pytest.mark.parametrize("precision", ["float32", "bfloat16"])
 @pytest.mark.parametrize(
     "changes",
     [
         {"network": body(lambda: nn.LayerNorm(16), nn.GELU), "optimizer": "muon"},
         {"network": body(lambda: nn.Dropout(0.02), lambda: nn.BatchNorm1d(16))},
+        {"network": body(lambda: nn.utils.weight_norm(nn.Linear(16, 16)))},
         {"policy_head": Head},
     ],
-    ids=["layer norm", "dropout and batch norm", "head"],
+    ids=["layer norm", "dropout and batch norm", "weight norm", "head"],
 )
 def test_own_modules_learn_and_export_as_they_were_trained(changes, precision):
     env = Echo()
@@ -67,6 +69,17 @@ def test_own_modules_learn_and_export_as_they_were_trained(changes, precision):
     (actions,) = open_session(onnx_bytes(learner)).run(BEST, {"obs_0": seen})
     assert np.abs(actions - env.best_actions()).mean() < 0.15
     assert actions == pytest.approx(learner.policy.act(seen, True)[0].clip(-1, 1), abs=0.03)
+
+
+def test_a_network_cannot_alter_the_recorded_steps_or_change_its_shape_unnamed():
+    def in_place(size):
+        return nn.Sequential(nn.Threshold(9, 0, inplace=True), nn.Linear(size, 4))
+
+    env = Echo()
+    learner = new_learner(env, network=in_place, normalize=False)
+    assert collect(env, learner.policy, 2).observations.min() > 1
+    with pytest.raises(UserError, match=r"Given \[32, 3\], it returned \[3, 16\]"):
+        trained(env, 1, network=applying(lambda rows: rows[:3]))
 
 
 def test_dropout_follows_the_seed():

@@ -6,13 +6,14 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from airhockey.learn.adam import FUSES_ON_CPU, AdamW
 from airhockey.learn.muon import Muon
 from airhockey.learn.policy import Policy
 from airhockey.learn.settings import PPOSettings
 
 # Long steps find good features soon, and then keep the policy from settling.
 BOOST_DECAY = 0.5 ** (1 / 400)  # per step of the optimiser
+# Before 2.4, torch refuses its fused and multi-tensor forms on a CPU.
+_QUICK_ON_CPU = torch.__version__ >= "2.4" or None
 
 
 class Optimizer:
@@ -40,7 +41,9 @@ class Optimizer:
             {"params": [*others.values()]},
             {"params": noise, "weight_decay": 0.0},
         ]
-        self.parts: list[AdamW | Muon] = [AdamW(groups, rate, decay)]
+        self.parts: list[torch.optim.Optimizer] = [
+            torch.optim.AdamW(groups, rate, weight_decay=decay, fused=_QUICK_ON_CPU)
+        ]
         if matrices:
             self.parts.append(Muon(matrices, rate, decay, dtype))
         self.boost_left = 1.0
@@ -50,9 +53,7 @@ class Optimizer:
         for weight in weights:
             weight.grad = None
         loss.backward()
-        nn.utils.clip_grad_norm_(
-            weights, self._settings.max_grad_norm, foreach=FUSES_ON_CPU or None
-        )
+        nn.utils.clip_grad_norm_(weights, self._settings.max_grad_norm, foreach=_QUICK_ON_CPU)
         boost = 1 + (self._settings.muon_boost - 1) * self.boost_left
         self.boost_left *= BOOST_DECAY
         for optimizer in self.parts:

@@ -143,8 +143,13 @@ class Policy(nn.Module):
 
     def frozen_copy(self, seed: int) -> "Policy":
         """A policy that plays as this one does now, whatever this one learns later."""
-        # The settings may hold a user's objects, which need not bear copying.
-        copy = deepcopy(self, {id(self.settings): self.settings}).requires_grad_(False)
+        # The settings may hold a user's objects, which need not bear copying. Nor does a tensor
+        # with a gradient's history, such as `weight_norm` leaves on its module.
+        given: dict[int, object] = {id(self.settings): self.settings}
+        for value in (value for module in self.modules() for value in vars(module).values()):
+            if isinstance(value, Tensor) and not value.is_leaf:
+                given[id(value)] = value.detach()
+        copy = deepcopy(self, given).requires_grad_(False)
         copy.zero_grad()
         copy.random = np.random.default_rng(seed)
         return copy

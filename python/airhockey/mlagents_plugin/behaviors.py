@@ -17,6 +17,7 @@ from airhockey.config.section import under
 from airhockey.errors import UserError
 from airhockey.learn.checks import DivergedError
 from airhockey.learn.experience import Experience
+from airhockey.learn.export import onnx_bytes
 from airhockey.learn.ppo import PPO
 from airhockey.learn.settings import PPOSettings
 from airhockey.learn.spaces import Shape, Spaces
@@ -86,3 +87,4 @@ def _rehearse(learner: PPO) -> None:
     steps = Experience.from_trajectory(rows, *played, rows[:, 0], rows[0], False, memories)
     with suppress(DivergedError):  # Made-up observations may lie outside the code's domain.
         learner.update(steps, 0.0)
+        onnx_bytes(learner)

@@ -14,6 +14,7 @@ from mlagents_envs.exception import UnityException
 from airhockey.config.document import Document
 from airhockey.config.pitfalls import find_pitfalls
 from airhockey.errors import UserError
+from airhockey.usercode import tracing_user_errors
 
 _READABLE = UserError, UnityException, TrainerError, TrainerConfigError, OSError
 
@@ -30,7 +31,8 @@ def check_config(path: Path) -> list[str]:
 def explained(status: int) -> Iterator[None]:
     """End the command with this status, and no traceback, on an error that speaks for itself."""
     try:
-        yield
+        with tracing_user_errors():
+            yield
     except _READABLE as error:
         _report(error)
         raise SystemExit(status) from error
