@@ -147,11 +147,11 @@ def _scores(ends: np.ndarray, returns: np.ndarray, marks: np.ndarray) -> np.ndar
 
 
 def _peak_memory(process: psutil.Popen) -> int:
-    """Of the trainer and its worker, until they end. A page that they share counts once."""
+    """Of the trainer, any worker and the player, until they end. Shared pages count once."""
     peak = 0
     while process.poll() is None:
         with suppress(psutil.Error):
-            first, *workers = (p.memory_full_info() for p in [process, *process.children()])
-            peak = max(peak, first.rss + sum(worker.uss for worker in workers))
+            others = sum(p.memory_full_info().uss for p in process.children(recursive=True))
+            peak = max(peak, process.memory_info().rss + others)
             process.wait(MEMORY_SECONDS)
     return peak
