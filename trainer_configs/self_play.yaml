@@ -1,6 +1,6 @@
 # The arm against its past selves, and against COM so that it keeps its footing:
 #   mlagents-learn trainer_configs/self_play.yaml --env builds/Headless --run-id duel
-# The networks are those of ppo.yaml, so --initialize-from demo gives it a head start.
+# It has the networks of ppo.yaml and default.yaml, so --initialize-from demo gives it a head start.
 behaviors:
   AirHockey:
     trainer_type: airhockey_ppo
@@ -21,7 +21,7 @@ behaviors:
     network_settings:
       normalize: true
       hidden_units: 64
-      num_layers: 3
+      num_layers: 2
     reward_signals:
       extrinsic:
         gamma: 0.98

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
     from airhockey.train.run import Result
 
+# With no config named, a run that starts from another has these as that one does.
+_LAYERS = ("actor_layers", "critic_layers", "activation")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -76,6 +79,11 @@ def run(args: argparse.Namespace) -> int:
         source = folder.configuration
         overrides["checkpoint_settings.run_id"] = folder.path.name
         overrides["checkpoint_settings.results_dir"] = str(results_dir)
+    elif wish.initialize_from and args.config is None:
+        parent = RunFolder.named(user_path(wish.results_dir), wish.initialize_from)
+        if parent.configuration.is_file() and "hyperparameters.network" not in overrides:
+            theirs = load_config(parent.configuration).ppo
+            overrides = {f"hyperparameters.{n}": getattr(theirs, n) for n in _LAYERS} | overrides
     config = load_config(source, overrides, args.opponent)
     console = Console(stderr=args.json)
     console.out("Starting. The very first run also compiles the simulator.", highlight=False)

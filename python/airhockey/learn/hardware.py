@@ -2,13 +2,14 @@
 
 import ctypes
 import platform
+import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 
 import numpy as np
 import torch
-from llvmlite.binding import get_host_cpu_features
 
 from airhockey.errors import UserError
 
@@ -33,9 +34,15 @@ def working_dtype(precision: str, device: torch.device) -> torch.dtype:
     if device.type == "cuda":
         native = torch.cuda.get_device_capability(device) >= (8, 0)
     else:
-        # torch's own query is private, and its name changes between versions.
-        native = get_host_cpu_features().get("avx512bf16", False)
+        native = "+avx512bf16" in _processor_features()
     return torch.bfloat16 if native else torch.float32
+
+
+@cache
+def _processor_features() -> str:
+    """torch's own query is private, and keeps changing its name. LLVM's would keep 40 MB here."""
+    query = "import llvmlite.binding as llvm; print(llvm.get_host_cpu_features().flatten())"
+    return subprocess.check_output([sys.executable, "-c", query], text=True)
 
 
 @contextmanager
