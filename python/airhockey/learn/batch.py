@@ -11,16 +11,16 @@ from torch import Tensor
 from airhockey.learn.memory import Memory
 from airhockey.learn.settings import PPOSettings
 
+LOG_PROB, ADVANTAGE, RETURN = -3, -2, -1  # in a record
+
 
 @dataclass(frozen=True)
 class Buffer:
     """A row for each step. With an LSTM, a trajectory's steps are in consecutive rows."""
 
     observations: Tensor
-    actions: Tensor
-    log_probs: Tensor
-    advantages: Tensor
-    returns: Tensor
+    # A step's action, log-probability, advantage and return, which so share a line of the cache.
+    records: Tensor
     terminated: Tensor
     memories: Tensor  # from before each step
     final_observations: Tensor
@@ -69,10 +69,10 @@ class Batch:
         self._buffer, self._rows = buffer, rows
         self._index = index = self._tensor(rows)
         self.observations = buffer.observations.index_select(0, index)
-        self.actions = buffer.actions.index_select(0, index)
-        self.log_probs = buffer.log_probs.index_select(0, index)
-        self.advantages = buffer.advantages.index_select(0, index)
-        self.returns = buffer.returns.index_select(0, index)
+        # Arithmetic is several times slower along a short last axis.
+        columns = buffer.records.index_select(0, index).T.contiguous()
+        self.actions = columns[:LOG_PROB].T
+        self.log_probs, self.advantages, self.returns = columns[LOG_PROB:].unbind()
         self.memory = None if starts is None else self._memory(starts)
 
     @cached_property

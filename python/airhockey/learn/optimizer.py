@@ -12,7 +12,7 @@ from airhockey.learn.settings import PPOSettings
 
 # Long steps find good features soon, and then keep the policy from settling.
 BOOST_DECAY = 0.5 ** (1 / 400)  # per step of the optimiser
-# Before 2.4, torch refuses its fused and multi-tensor forms on a CPU.
+# Before 2.4, torch refuses its fused form on a CPU.
 _QUICK_ON_CPU = torch.__version__ >= "2.4" or None
 
 
@@ -37,10 +37,11 @@ class Optimizer:
         noise = [others.pop(name) for name in list(others) if name.endswith("deviation_offset")]
 
         rate, decay = settings.learning_rate, settings.weight_decay
-        groups: list[dict] = [
-            {"params": [*others.values()]},
-            {"params": noise, "weight_decay": 0.0},
-        ]
+        groups: list[dict] = [{"params": [*others.values()]}]
+        if decay:
+            groups.append({"params": noise, "weight_decay": 0.0})
+        else:  # A second group would cost as much as all the arithmetic.
+            groups[0]["params"] += noise
         self.parts: list[torch.optim.Optimizer] = [
             torch.optim.AdamW(groups, rate, weight_decay=decay, fused=_QUICK_ON_CPU)
         ]
@@ -48,12 +49,17 @@ class Optimizer:
             self.parts.append(Muon(matrices, rate, decay, dtype))
         self.boost_left = 1.0
 
-    def step(self, loss: Tensor, learning_rate: float) -> None:
+        # All gradients are parts of one tensor, so that clearing and clipping are one call each.
         weights = list(self._weights.values())
-        for weight in weights:
-            weight.grad = None
+        self._gradient = torch.zeros_like(nn.utils.parameters_to_vector(weights))
+        parts = self._gradient.split([weight.numel() for weight in weights])
+        for weight, part in zip(weights, parts, strict=True):
+            weight.grad = part.view_as(weight)
+
+    def step(self, loss: Tensor, learning_rate: float) -> None:
+        self._gradient.zero_()
         loss.backward()
-        nn.utils.clip_grad_norm_(weights, self._settings.max_grad_norm, foreach=_QUICK_ON_CPU)
+        self._gradient *= (self._settings.max_grad_norm / self._gradient.norm()).clamp_(max=1.0)
         boost = 1 + (self._settings.muon_boost - 1) * self.boost_left
         self.boost_left *= BOOST_DECAY
         for optimizer in self.parts:

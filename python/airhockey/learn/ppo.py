@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from airhockey.learn.advantages import estimate_advantages
-from airhockey.learn.batch import Buffer, mini_batches
+from airhockey.learn.batch import ADVANTAGE, RETURN, Buffer, mini_batches
 from airhockey.learn.checks import DivergedError, all_finite, check_head
 from airhockey.learn.experience import Experience
 from airhockey.learn.hardware import keep_freed_memory, one_thread, seeded, working_dtype
@@ -25,6 +25,8 @@ __all__ = ["PPO", "DivergedError"]
 
 # Multiplications in a matrix product that one core finishes before a second is of use.
 SMALL_PRODUCT = 2048 * 64 * 64
+# Below this many, bfloat16 costs more to start than it saves.
+TINY_PRODUCT = SMALL_PRODUCT // 2
 # Rows in one pass of the critic, where mini-batches are smaller than pays.
 MIN_CHUNK = 256
 
@@ -56,7 +58,9 @@ class PPO:
             policy = Policy(settings, self.spaces, seed)
             check_head(policy, settings)
         self.device = policy.to(device).device
-        self.dtype = working_dtype(settings.precision, self.device)
+        self._product = settings.batch_size * max(w.numel() for w in policy.parameters())
+        is_tiny = settings.precision == "auto" and self._product < TINY_PRODUCT
+        self.dtype = torch.float32 if is_tiny else working_dtype(settings.precision, self.device)
         self.policy = policy.compute_in(self.dtype)
         self.optimizer = Optimizer(policy, settings, self.dtype)
         self._untrained = True
@@ -100,8 +104,7 @@ class PPO:
 
     def threads(self) -> AbstractContextManager[None]:
         """One thread if the networks are small, and otherwise as many as torch is set to use."""
-        largest = max(weight.numel() for weight in self.policy.parameters())
-        small = self.settings.batch_size * largest <= SMALL_PRODUCT and not self.spaces.images
+        small = self._product <= SMALL_PRODUCT and not self.spaces.images
         return one_thread() if small else nullcontext()
 
     def _update(self, experience: Experience, progress: float) -> dict[str, float]:
@@ -117,7 +120,7 @@ class PPO:
         if self._untrained:
             policy.normalizer.observe(vectors)
         fresh, figures = self._score(experience, observations)
-        policy.returns.observe(fresh.returns[:, None])
+        policy.returns.observe(fresh.records[:, RETURN:])
         buffer = self._standardized(self._with_older_steps(fresh))
 
         learning_rate = settings.scheduled("learning_rate", progress)
@@ -168,12 +171,11 @@ class PPO:
         gamma, lambd = self.settings.gamma, self.settings.lambd
         advantages = estimate_advantages(rewards, values, next_values, ends, gamma, lambd)
         returns = advantages + values
+        actions = self._tensor(experience.actions)
+        scores = self._tensor(experience.log_probs), advantages, returns
         buffer = Buffer(
             observations=observations,
-            actions=self._tensor(experience.actions).flatten(0, 1),
-            log_probs=self._tensor(experience.log_probs).flatten(),
-            advantages=advantages.flatten(),
-            returns=returns.flatten(),
+            records=torch.cat([actions, torch.stack(scores, 2)], 2).flatten(0, 1),
             terminated=terminated.flatten(),
             memories=memories,
             final_observations=finals,
@@ -194,12 +196,11 @@ class PPO:
         return self._buffer
 
     def _standardized(self, buffer: Buffer) -> Buffer:
-        advantages = buffer.advantages - buffer.advantages.mean()
-        return replace(
-            buffer,
-            advantages=advantages / (advantages.square().mean().sqrt() + 1e-8),
-            returns=self.policy.returns.standardize(buffer.returns),
-        )
+        records = buffer.records.clone()
+        advantages = records[:, ADVANTAGE] - records[:, ADVANTAGE].mean()
+        records[:, ADVANTAGE] = advantages / (advantages.square().mean().sqrt() + 1e-8)
+        records[:, RETURN] = self.policy.returns.standardize(records[:, RETURN])
+        return replace(buffer, records=records)
 
     @torch.no_grad()
     def _values(self, observations: Tensor, memories: Tensor) -> Tensor:
