@@ -18,6 +18,8 @@ behaviors:
       # A goal comes some 20 decisions after its shot.
       lambd: 0.96
       activation: swish
+      # A second gains these networks little, and stalls them while you watch in a browser.
+      one_thread: true
       initial_deviation: 0.7
       # Left alone, the noise soon vanishes, and the arm keeps the first shot that it found.
       min_deviation: 0.35

@@ -239,3 +239,21 @@ def test_a_frozen_copy_changes_only_by_loading_weights():
 def test_a_column_past_the_last_observation_is_refused():
     with pytest.raises(UserError, match="observation_columns includes 3"):
         new_learner(Echo(), observation_columns=(0, 3))
+
+
+@pytest.mark.parametrize(
+    ("changes", "threads"),
+    [
+        ({}, 1),
+        ({"actor_layers": (512, 512)}, 2),
+        ({"actor_layers": (512, 512), "one_thread": True}, 1),
+    ],
+)
+def test_only_large_networks_take_more_threads(changes, threads):
+    before = torch.get_num_threads()
+    torch.set_num_threads(2)
+    try:
+        with new_learner(Echo(), **changes).threads():
+            assert torch.get_num_threads() == threads
+    finally:
+        torch.set_num_threads(before)

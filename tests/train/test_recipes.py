@@ -36,4 +36,8 @@ def test_with_no_config_a_fine_tuned_run_keeps_its_parents_layers():
     train_tiny("--run-id", "a")
     assert main(["train", "--initialize-from", "a", "--run-id", "b", "--max-steps", "1"]) == 0
     settings = load_checkpoint(RunFolder(Path("results/b")).checkpoint).settings
-    assert (settings.actor_layers, settings.activation, settings.optimizer) == ((16,), "relu", "muon")
+    assert (settings.actor_layers, settings.activation, settings.optimizer) == (
+        (16,),
+        "relu",
+        "muon",
+    )

@@ -49,7 +49,7 @@ _RECORDED_FLAGS = (
     ("behaviors", BEHAVIOR_NAME, "network_settings", "deterministic"),
 )
 # Left out unless they are used, so that a config without them stays one that any release reads.
-_CODE_KEYS = ("network", "loss", "extra_losses")
+_OPTIONAL_KEYS = ("network", "loss", "extra_losses", "one_thread")
 
 
 class _Dumper(yaml.SafeDumper):
@@ -127,7 +127,7 @@ class TrainConfig:
         block["hyperparameters"] = {
             name: values[name]
             for name in HYPERPARAMETER_TYPES
-            if values[name] or name not in _CODE_KEYS
+            if values[name] or name not in _OPTIONAL_KEYS
         }
         block["network_settings"] = {"normalize": self.ppo.normalize}
         if memory := self.behavior.network_settings.memory:

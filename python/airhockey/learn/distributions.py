@@ -43,8 +43,8 @@ class Gaussian:
         return self.mean + torch.randn_like(self.mean) * self.log_deviation.exp()
 
     def log_prob(self, actions: Tensor) -> Tensor:
-        noise = (actions - self.mean) / self.log_deviation.exp()
-        return -0.5 * (noise * noise).sum(-1) - (self.log_deviation + _LOG_ROOT_TAU).sum(-1)
+        noise = (actions - self.mean) * (-self.log_deviation).exp()
+        return -0.5 * noise.square().sum(-1) - (self.log_deviation + _LOG_ROOT_TAU).sum(-1)
 
     def entropy(self) -> Tensor:
         return (self.log_deviation + (0.5 + _LOG_ROOT_TAU)).sum(-1).expand(len(self.mean))

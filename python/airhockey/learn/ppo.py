@@ -105,7 +105,7 @@ class PPO:
     def threads(self) -> AbstractContextManager[None]:
         """One thread if the networks are small, and otherwise as many as torch is set to use."""
         small = self._product <= SMALL_PRODUCT and not self.spaces.images
-        return one_thread() if small else nullcontext()
+        return one_thread() if small or self.settings.one_thread else nullcontext()
 
     def _update(self, experience: Experience, progress: float) -> dict[str, float]:
         policy, settings = self.policy, self.settings

@@ -122,6 +122,7 @@ class PPOSettings:
     precision: Literal["auto", "float32", "bfloat16"] = option(
         "auto", "Of the hidden layers. Auto is bfloat16 where the processor has it."
     )
+    one_thread: bool = option(False, "Whether even large networks learn on one thread.")
 
     # The networks
     actor_layers: tuple[int, ...] = option((128, 128), "Hidden widths of the actor.", 1, MAX_WIDTH)
