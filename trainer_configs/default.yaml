@@ -48,13 +48,14 @@ environment_parameters:
       - name: Return
         value: 0.3
         completion_criteria: &returns {measure: progress, behavior: AirHockey, threshold: 0.02}
-      - {name: Aim, value: 8}
+      - name: Aim
+        value: 8
+        completion_criteria: &aims {measure: progress, behavior: AirHockey, threshold: 0.55}
+      - {name: Rally, value: 3.5}
   trial_points:
     curriculum:
-      - name: Aim
-        value: 1
-        completion_criteria: {measure: progress, behavior: AirHockey, threshold: 0.6}
-      - {name: Rally, value: 2.5}
+      - {name: Aim, value: 1, completion_criteria: *aims}
+      - {name: Rally, value: 1.5}
   trial_defence:
     curriculum:
       - {name: Return, value: 1, completion_criteria: *returns}
@@ -87,7 +88,8 @@ environment_parameters:
   reward_shot:
     curriculum:
       - {name: Return, value: 3, completion_criteria: *returns}
-      - {name: Aim, value: 0.3}
+      - {name: Aim, value: 0.3, completion_criteria: *aims}
+      - {name: Rally, value: 0.6}
   reward_puck_speed:
     curriculum:
       - {name: Return, value: 0.15, completion_criteria: *returns}

@@ -13,6 +13,9 @@ import torch
 
 from airhockey.errors import UserError
 
+# oneDNN builds and keeps a kernel for each number of rows, so any that varies is rounded up.
+ROW_MULTIPLE = 64
+
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 _KEPT_BYTES, _LARGEST_KEPT_ARRAY = 2**28, 2**25
 

@@ -7,12 +7,19 @@ from dataclasses import replace
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from airhockey.learn.advantages import estimate_advantages
 from airhockey.learn.batch import ADVANTAGE, RETURN, Buffer, mini_batches
 from airhockey.learn.checks import DivergedError, all_finite, check_head
 from airhockey.learn.experience import Experience
-from airhockey.learn.hardware import keep_freed_memory, one_thread, seeded, working_dtype
+from airhockey.learn.hardware import (
+    ROW_MULTIPLE,
+    keep_freed_memory,
+    one_thread,
+    seeded,
+    working_dtype,
+)
 from airhockey.learn.heads import LinearHead
 from airhockey.learn.memory import Memory
 from airhockey.learn.objective import Objective
@@ -206,8 +213,11 @@ class PPO:
     def _values(self, observations: Tensor, memories: Tensor) -> Tensor:
         """In pieces like mini-batches, so that valuing takes no more memory than learning."""
         size = max(self.settings.batch_size, MIN_CHUNK)
-        pieces = zip(observations.split(size), memories.split(size), strict=True)
-        values = [self.policy.value(rows, Memory(states)) for rows, states in pieces]
+        values = []
+        for rows, states in zip(observations.split(size), memories.split(size), strict=True):
+            if spare := -len(rows) % ROW_MULTIPLE:
+                rows, states = (functional.pad(x, (0, 0, 0, spare)) for x in (rows, states))
+            values.append(self.policy.value(rows, Memory(states))[: len(rows) - spare])
         return self.policy.returns.restore(torch.cat(values))
 
     def _tensor(self, array: np.ndarray) -> Tensor:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from airhockey.learn.hardware import ROW_MULTIPLE
 from airhockey.learn.policy import Policy
 from airhockey.learn.rollout import act
 from airhockey.players import Player
@@ -65,9 +66,11 @@ class FarSide:
                 player.act_in(game, FAR * count + np.arange(count), playing)
                 actions[playing] = game.actions[FAR, playing]
             else:
-                memory = self._memory[playing]
-                actions[playing], _ = act(player, game.observations[FAR, playing], memory)
-                self._memory[playing] = memory
+                tables = np.flatnonzero(playing)
+                tables = np.resize(tables, len(tables) + -len(tables) % ROW_MULTIPLE)
+                memory = self._memory[tables]
+                actions[tables], _ = act(player, game.observations[FAR, tables], memory)
+                self._memory[tables] = memory
         game.actions[FAR] = actions
 
     def finish(self, tables: np.ndarray) -> None:
