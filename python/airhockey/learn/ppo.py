@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from airhockey.learn.advantages import estimate_advantages
 from airhockey.learn.batch import ADVANTAGE, RETURN, Buffer, mini_batches
@@ -216,7 +215,7 @@ class PPO:
         values = []
         for rows, states in zip(observations.split(size), memories.split(size), strict=True):
             if spare := -len(rows) % ROW_MULTIPLE:
-                rows, states = (functional.pad(x, (0, 0, 0, spare)) for x in (rows, states))
+                rows, states = (torch.cat([x, x[-1:].expand(spare, -1)]) for x in (rows, states))
             values.append(self.policy.value(rows, Memory(states))[: len(rows) - spare])
         return self.policy.returns.restore(torch.cat(values))
 
