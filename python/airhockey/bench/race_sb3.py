@@ -15,23 +15,20 @@ from airhockey.players import Player
 from airhockey.train.curriculum import Curriculum
 
 # The peer is stopped at this many times our time.
-LIMIT = 4
-# The peer has the rewards, trials and lessons of our default config. These settings came
-# from a search of its own, for the shortest time in this race.
+LIMIT = 2
+# The peer has the rewards, trials, lessons and networks of our default config. Adam needs more and
+# longer steps than Muon. These follow from four short runs of its own, on another seed.
 PEER_CHANGES = {
-    "env_settings.num_areas": 384,
-    "hyperparameters.buffer_size": 5376,
-    "hyperparameters.batch_size": 1344,
-    "hyperparameters.learning_rate": 0.0077,
-    "hyperparameters.lambd": 0.77,
-    "hyperparameters.activation": "swish",
+    "hyperparameters.buffer_size": 8192,
+    "hyperparameters.batch_size": 2048,
+    "hyperparameters.learning_rate": 0.005,
 }
 
 
 def run(quick: bool) -> list[Figure]:
     goal, seeds = goal_and_seeds(quick)
     ours, theirs = [], []
-    with one_thread():  # Ours takes one, and the peer was tuned on one.
+    with one_thread():  # Ours takes one, and the peer gains little from more.
         peer_race(goal, 0, limit=0.1)  # Warms it up, off the clock.
         for seed in seeds:  # They take turns, so that other load hits both alike.
             ours.append(our_race(goal, seed))
