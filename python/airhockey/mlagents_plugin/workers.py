@@ -41,7 +41,8 @@ class Workers(SubprocessEnvManager):
         answers = self.step_queue._reader
         wait([answers, *(worker.process.sentinel for worker in self.env_workers)])
         if not answers.poll():
-            self._write_off([w for w in self.env_workers if wait([w.process.sentinel], 0)])
+            for worker in self.env_workers:
+                worker.closed = bool(wait([worker.process.sentinel], 0))
             raise UnityCommunicationException(
                 "a worker process was killed, as the system does when memory runs out."
             )
@@ -51,20 +52,21 @@ class Workers(SubprocessEnvManager):
         if isinstance(first_failure.payload, UnityCommunicatorStoppedException):
             log.info("The game has quit, so the run ends here.")
             raise first_failure.payload
+        self.env_workers[first_failure.worker_id].closed = True
         super()._restart_failed_workers(first_failure)
+        # ML-Agents would record the reset after the step that follows it, as that step's outcome.
+        self.first_step_infos: list = []
 
-    def _assert_worker_can_restart(self, worker_id: int, exception: Exception) -> None:
-        try:
-            super()._assert_worker_can_restart(worker_id, exception)
-        except Exception:
-            self._write_off([self.env_workers[worker_id]])
-            raise
+    def _drain_step_queue(self) -> dict[int, Exception]:
+        failures = super()._drain_step_queue()
+        for number in failures:
+            self.env_workers[number].closed = True
+        return failures
 
-    def _write_off(self, gone: list) -> None:
-        """Else closing would wait ten seconds for their goodbyes, and report an error."""
-        for worker in gone:
-            worker.closed = True
-            self.workers_alive -= 1
+    def close(self) -> None:
+        """ML-Agents would wait ten seconds for the goodbyes of those that are gone."""
+        self.workers_alive = sum(not worker.closed for worker in self.env_workers)
+        super().close()
 
 
 class WorkerEnvironment(GameEnvironment, QuickEnvironment):
