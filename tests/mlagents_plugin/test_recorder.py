@@ -101,6 +101,22 @@ def test_memory_starts_empty_and_is_carried_across_pieces(played):
     assert carried > 50
 
 
+def test_of_two_requests_in_one_message_the_last_is_the_one_played():
+    learner = PPO(PPOSettings(), 2, 1, branches=[3])
+    policy = ActingPolicy(learner.policy, SPEC, NetworkSettings(), 0, [])
+    recorder = Recorder(policy, "Toy", StatsReporter("twice"), 3, threaded=False)
+    chosen = ActionInfo.empty()
+    for values in map(np.float32, ([1], [2, 3], [4], [5])):
+        zeros, seen = np.zeros(len(values), np.int32), np.column_stack([values, values])
+        decisions = DecisionSteps([seen], values, zeros, None, zeros, zeros)
+        recorder.add_experiences(decisions, TerminalSteps.empty(SPEC), 0, chosen)
+        chosen = policy.get_action(decisions)
+    (piece,) = drained(recorder)
+    experience = piece.experience(learner.spaces)
+    assert experience.observations[:, 0, 0].tolist() == [1, 3, 4]
+    assert experience.rewards[:, 0].tolist() == [2, 4, 5]
+
+
 def test_a_reset_clears_every_memory_and_open_piece():
     policy = ActingPolicy(
         PPO(PPOSettings(memory_size=4), 2, 1, branches=[3]).policy, SPEC, NetworkSettings(), 0, []

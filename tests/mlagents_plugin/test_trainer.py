@@ -52,14 +52,14 @@ class Table:
         self.trainer.subscribe_trajectory_queue(self.manager.trajectory_queue)
         self.action = ActionInfo.empty()
 
-    def play(self, value, interrupted=None):
+    def play(self, value, interrupted=None, shared=0):
         seen = [np.full((1, size), value, np.float32) for size in (1, 2)]
         reward, zero = np.float32([value]), np.zeros(1, np.int32)
         decisions, endings = DecisionSteps.empty(VECTORS), TerminalSteps.empty(VECTORS)
         if interrupted is None:
-            decisions = DecisionSteps(seen, reward, zero, None, zero, zero)
+            decisions = DecisionSteps(seen, reward, zero, None, zero, zero + shared)
         else:
-            endings = TerminalSteps(seen, reward, [interrupted], zero, zero, zero)
+            endings = TerminalSteps(seen, reward, [interrupted], zero, zero, zero + shared)
         self.manager.add_experiences(decisions, endings, 0, self.action)
         self.action = self.policy.get_action(decisions)
         return self.action
@@ -122,6 +122,22 @@ def test_curricula_see_whole_episodes_and_nothing_from_before_a_reset(tmp_path):
     table.play(4, interrupted=False)
     table.trainer.advance()
     assert list(table.trainer.reward_buffer) == [2 + 3 + 4]
+
+
+def test_the_extrinsic_reward_has_the_groups_and_a_finished_behaviour_says_so(tmp_path):
+    table, written = Table(tmp_path, max_steps=2, summary_freq=3), []
+    reporter = table.trainer.stats_reporter
+    reporter.stats_dict[reporter.category].clear()
+    reporter.write_stats = lambda step: written.append(step)
+    for _ in range(2):
+        for value in (1, 2, 3):
+            table.play(value, shared=10)
+        table.play(4, interrupted=False, shared=10)
+        table.trainer.advance()
+    assert written == [3, 6]
+    assert reporter.get_stats_summaries("Environment/Cumulative Reward").full_dist == [9, 9]
+    assert reporter.get_stats_summaries("Policy/Extrinsic Reward").full_dist == [39, 39]
+    assert reporter.get_stats_summaries("Is Training").full_dist == [1, 0]
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")

@@ -30,6 +30,7 @@ class Piece:
     # These cover the episode so far, the earlier pieces included.
     episode_steps: int = 0
     episode_return: float = 0.0
+    group_return: float = 0.0
     done_reached: bool = False
     interrupted: bool = False
     all_group_dones_reached: bool = False
@@ -41,6 +42,12 @@ class Piece:
     def steps(self) -> np.recarray:
         return np.array(self.rewards, [("reward", float), ("group_reward", float)]).view(
             np.recarray
+        )
+
+    def sequel(self) -> "Piece":
+        """The empty piece that goes on with the episode."""
+        return Piece(
+            [], [], [], self.group, self.episode_steps, self.episode_return, self.group_return
         )
 
     def experience(self, spaces: Spaces) -> Experience:
@@ -80,7 +87,9 @@ class Recorder(AgentManager):
         pieces = self._open[worker_id]
         if previous_action.agent_ids:
             decisions = zip(*previous_action.outputs["decisions"], strict=True)
-            for agent, decision in zip(previous_action.agent_ids, decisions, strict=True):
+            # After a script's exception, Unity may ask twice for an agent, and plays the last.
+            latest = dict(zip(previous_action.agent_ids, decisions, strict=True))
+            for agent, decision in latest.items():
                 pieces[agent].decisions.append(decision)
 
         # An agent may end an episode and begin the next in one exchange.
@@ -90,9 +99,7 @@ class Recorder(AgentManager):
         for row, agent, piece in _reward(decision_steps, pieces):
             if len(piece.rewards) >= self._max_trajectory_length:
                 _close(piece, decision_steps, row)
-                pieces[agent] = Piece(
-                    [], [], [], piece.group, piece.episode_steps, piece.episode_return
-                )
+                pieces[agent] = piece.sequel()
                 self.trajectory_queue.put(piece)
 
     def end_episode(self) -> None:
@@ -150,4 +157,6 @@ def _stacked(views: list[np.ndarray]) -> np.ndarray:
 def _close(piece: Piece, steps: DecisionSteps | TerminalSteps, row: int) -> None:
     piece.last_seen = [sensor[row] for sensor in steps.obs]
     piece.episode_steps += len(piece)
-    piece.episode_return += sum(own for own, _ in piece.rewards)
+    own, shared = zip(*piece.rewards, strict=True)
+    piece.episode_return += sum(own)
+    piece.group_return += sum(shared)

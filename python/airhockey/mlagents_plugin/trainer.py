@@ -196,7 +196,7 @@ class AirHockeyTrainer(Trainer):
             for piece in pieces:
                 self._step += len(piece)
                 if piece.done_reached:
-                    self._count_episode(piece.episode_return)
+                    self._count_episode(piece)
                 if learning:
                     self._trajectories.add(piece.experience(self._learner.spaces))
             pieces.clear()  # They hold their observations, and the update needs the room.
@@ -204,15 +204,15 @@ class AirHockeyTrainer(Trainer):
             with hierarchical_timer("_update_policy"):
                 self._update()
         if self._step >= self._next_summary_step:
-            self._summarize()
+            self._summarize(learning)
         if learning and self._saver:
             self._saver.save_if_due(self._step)
 
-    def _count_episode(self, total: float) -> None:
-        self.reward_buffer.appendleft(total)
-        report = self.stats_reporter.add_stat
-        report("Environment/Cumulative Reward", total, StatsAggregationMethod.HISTOGRAM)
-        report("Policy/Extrinsic Reward", total)
+    def _count_episode(self, last: Piece) -> None:
+        own, report = last.episode_return, self.stats_reporter.add_stat
+        self.reward_buffer.appendleft(own)
+        report("Environment/Cumulative Reward", own, StatsAggregationMethod.HISTOGRAM)
+        report("Policy/Extrinsic Reward", own + last.group_return)
 
     def _update(self) -> None:
         experience, progress = self._trajectories.take(), self._schedule.progress
@@ -225,12 +225,12 @@ class AirHockeyTrainer(Trainer):
         for queue in self.policy_queues:
             queue.put(self.get_policy(queue.behavior_id))
 
-    def _summarize(self) -> None:
+    def _summarize(self, learning: bool) -> None:
         reporter = self.stats_reporter
         # Self-play's wrapper hands its rating over only at exit, which a kill never reaches.
         if ratings := reporter.get_stats_summaries("Self-play/ELO").full_dist:
             GlobalTrainingStatus.set_parameter_state(self.brain_name, StatusType.ELO, ratings[-1])
-        reporter.add_stat("Is Training", float(self.is_training))
+        reporter.add_stat("Is Training", float(learning))
         reporter.write_stats(self._step - self._step % self.summary_freq)
         self._plan_summary()
 
