@@ -73,6 +73,22 @@ def test_a_leftover_that_matters_is_refused(check, tmp_path, neighbour, line, ad
     assert status == 1 and advice in output
 
 
+@pytest.mark.parametrize(
+    ("inherited", "leftover", "status"),
+    [
+        ({"memory": {"memory_size": 64}}, {"use_recurrent": True, "memory_size": 64}, 0),
+        ({"memory": {"memory_size": 64}}, {"use_recurrent": False}, 1),
+        ({"vis_encode_type": "resnet"}, {"vis_encoder_type": "resnet"}, 0),
+        ({"vis_encode_type": "resnet"}, {"vis_encoder_type": "simple"}, 1),
+    ],
+)
+def test_a_leftover_is_judged_by_what_is_inherited(check, tmp_path, inherited, leftover, status):
+    data = {"default_settings": {"trainer_type": "airhockey_ppo", "network_settings": inherited}}
+    data["behaviors"] = {"Walker": {"network_settings": leftover}}
+    (tmp_path / "config.yaml").write_text(yaml.safe_dump(data))
+    assert check(tmp_path / "config.yaml")[0] == status
+
+
 FLAT = {"trainer": "ppo", "batch_size": 64, "hidden_units": 32}
 
 

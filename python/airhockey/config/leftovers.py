@@ -46,10 +46,10 @@ def find_leftovers(data: Mapping[str, Any]) -> list[Keys]:
     _refuse_older_format(data)
     found = []
     for keys, behavior in _behaviors(data):
+        network = _in_force(data, behavior, ("network_settings",))
         for place, names in _PLACES.items():
-            block = _block(behavior, place)
-            for name in (name for name in names if name in block):
-                if advice := _what_to_write(name, block, behavior):
+            for name in (name for name in names if name in _block(behavior, place)):
+                if advice := _what_to_write(name, _in_force(data, behavior, place), network):
                     problem = f"ML-Agents no longer reads this key. {advice}"
                     raise ConfigError((*keys, *place, name), problem)
                 found.append((*keys, *place, name))
@@ -64,10 +64,9 @@ def without_leftovers(data: Mapping[str, Any]) -> Mapping[str, Any]:
     return data
 
 
-def _what_to_write(name: str, block: Mapping[str, Any], behavior: Mapping[str, Any]) -> str:
+def _what_to_write(name: str, block: Mapping[str, Any], network: Mapping[str, Any]) -> str:
     """Nothing, if the run does what the key asks for anyway."""
     value = block[name]
-    network = _block(behavior, ("network_settings",))
     remembers = network.get("memory") is not None
     if name in _RENAMED:
         new, default = _RENAMED[name]
@@ -110,6 +109,11 @@ def _behaviors(data: Mapping[str, Any]) -> Iterator[tuple[Keys, Mapping[str, Any
     yield ("default_settings",), _block(data, ("default_settings",))
     for name in _block(data, ("behaviors",)):
         yield ("behaviors", name), _block(data, ("behaviors", name))
+
+
+def _in_force(data: Any, behavior: Any, place: tuple[str, ...]) -> Mapping[str, Any]:
+    """A block of a behaviour, with the keys that it inherits."""
+    return {**_block(data, ("default_settings", *place)), **_block(behavior, place)}
 
 
 def _block(data: Any, keys: tuple[str, ...]) -> Mapping[str, Any]:
