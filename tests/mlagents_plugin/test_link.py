@@ -72,6 +72,7 @@ def play(build, folder, timeout=300):
         ("-1:fail", "return code 1.*--no-graphics"),
         ("3:kill", "memory runs out"),
         ("3:nan", "NaN.*division by zero"),
+        ("0:old", "'Eye'.*channels last.*3.0 or later"),
     ],
 )
 def test_a_game_that_stops_is_explained(tmp_path, fault, cause):

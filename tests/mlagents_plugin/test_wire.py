@@ -68,6 +68,8 @@ def test_steps_are_read_as_ml_agents_reads_them(count):
     ("spoil", "kind", "named"),
     [
         (lambda seen: seen[0].shape.append(1), UnityObservationException, "'Eye' had the shape"),
+        (lambda seen: seen.pop(), UnityObservationException, "9 sensors, and one 8"),
+        (lambda seen: seen.add(), UnityObservationException, "9 sensors, and one 10"),
         (lambda seen: seen[0].float_data.data.pop(), UnityObservationException, "'Eye'"),
         (lambda seen: seen[1].float_data.data.__setitem__(0, np.inf), RuntimeError, "Infinite"),
         (
@@ -84,12 +86,14 @@ def test_a_wrong_observation_is_named(spoil, kind, named):
         read_steps(records, SPEC)
 
 
-@pytest.mark.parametrize(("values", "choices"), [(2, 0), (0, 2), (1, 3)])
-def test_actions_are_written_as_ml_agents_writes_them(values, choices):
+@pytest.mark.parametrize(
+    ("count", "values", "choices"), [(4, 2, 0), (4, 0, 2), (4, 1, 3), (0, 2, 0)]
+)
+def test_actions_are_written_as_ml_agents_writes_them(count, values, choices):
     random = np.random.default_rng(0)
     actions = ActionTuple(random.random((4, values)), random.integers(3, size=(4, choices)))
     env = SimpleNamespace(
-        _env_state={"Busy": [range(4)], "Idle": [[]]},
+        _env_state={"Busy": [range(count)], "Idle": [[]]},
         _side_channel_manager=SideChannelManager([]),
         _wrap_unity_input=UnityEnvironment._wrap_unity_input,
     )

@@ -56,7 +56,7 @@ def serve(connection, name, twin, fault_step, fault):
     for step in count():
         if step == fault_step and fault == "nan":
             rewards[:] = np.nan
-        elif step == fault_step:
+        elif step == fault_step and fault != "old":
             go_wrong(fault, connection)
         message = UnityMessageProto()
         output = message.unity_output
@@ -71,6 +71,9 @@ def serve(connection, name, twin, fault_step, fault):
                     output, name, number, targets[number], group_reward=rewards[number], done=True
                 )
             add_agent(output, name, number, targets[number], group_reward=rewards[number])
+        if fault == "old":  # As com.unity.ml-agents 2 describes a camera
+            camera = {"name": "Eye", "shape": [8, 8, 3], "dimension_properties": [2, 2, 1]}
+            output.rl_output.agentInfos[name].value[0].observations.add(**camera)
         if twin:
             add_twin(output, name, f"{twin}?team=0")
         reply = connection.exchange(message.SerializeToString()).rl_input

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from mlagents_envs.base_env import DimensionProperty
 from mlagents_envs.env_utils import validate_environment_path
 from mlagents_envs.exception import (
     UnityCommunicatorStoppedException,
@@ -29,6 +30,8 @@ _NO_DECISION = (
 )
 _NO_AGENT = "The scene needs an enabled Agent whose Behavior Type is Default."
 _NO_DISPLAY = "On a machine with no display, add --no-graphics."
+
+_CHANNELS_LAST = (*[DimensionProperty.TRANSLATIONAL_EQUIVARIANCE] * 2, DimensionProperty.NONE)
 
 
 def check_build(build: str) -> None:
@@ -93,6 +96,16 @@ class GameEnvironment(LoopbackEnvironment):
         link = communicator.unity_to_external
         link.parent_conn = _Replies(link.parent_conn, self._wait)
         return communicator
+
+    def _update_behavior_specs(self, output: Any) -> None:
+        super()._update_behavior_specs(output)
+        for sensor in (s for spec in self._env_specs.values() for s in spec.observation_specs):
+            if sensor.dimension_property == _CHANNELS_LAST:
+                raise UnityObservationException(
+                    f"the sensor '{sensor.name}' of shape {sensor.shape} has its channels last, "
+                    "which this mlagents cannot read. Update the game's package "
+                    "com.unity.ml-agents to 3.0 or later."
+                )
 
     def _update_state(self, output: Any) -> None:
         try:

@@ -44,9 +44,11 @@ def read_steps(agents: Sequence[Any], spec: BehaviorSpec) -> tuple[DecisionSteps
 
 def _columns(agents: list, spec: BehaviorSpec) -> tuple:
     """Observations, rewards, ids, groups' ids and groups' rewards."""
-    sensors = enumerate(spec.observation_specs)
+    seen, sensors = [agent.observations[:] for agent in agents], spec.observation_specs
+    for count in set(map(len, seen)) - {len(sensors)}:
+        raise UnityObservationException(f"One agent had {len(sensors)} sensors, and one {count}.")
     return (
-        [_sensor([agent.observations[index] for agent in agents], at) for index, at in sensors],
+        [_sensor([views[index] for views in seen], at) for index, at in enumerate(sensors)],
         _finite([agent.reward for agent in agents], "rewards"),
         np.array([agent.id for agent in agents], np.int32),
         [agent.group_id for agent in agents],
