@@ -1,5 +1,7 @@
 """The trainer behind its recorder, with no player."""
 
+import signal
+
 import numpy as np
 import pytest
 import torch
@@ -153,6 +155,24 @@ def test_divergence_reaches_the_main_thread_and_keeps_the_first_export(threaded,
         table.play(1) if threaded else table.trainer.advance()
     table.trainer.save_model()
     assert table.folder.model.read_bytes() == first
+
+
+def test_ctrl_c_during_an_update_keeps_the_update_and_the_optimiser(tmp_path, monkeypatch):
+    def interrupted(learner, *arguments):
+        signal.raise_signal(signal.SIGINT)
+        return update(learner, *arguments)
+
+    table, update = Table(tmp_path), PPO._update
+    monkeypatch.setattr(PPO, "_update", interrupted)
+    for value in range(5):
+        table.play(value)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell may ignore it.
+    with pytest.raises(KeyboardInterrupt):
+        table.trainer.advance()
+    signal.signal(signal.SIGINT, before)
+    table.trainer.save_model()
+    saved = load_checkpoint(table.folder.checkpoint)
+    assert saved.step == 4 and saved.optimizer["moments"]
 
 
 def test_a_failed_save_is_named_and_keeps_the_checkpoint(tmp_path, monkeypatch):

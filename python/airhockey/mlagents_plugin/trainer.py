@@ -1,5 +1,6 @@
 """The `airhockey_ppo` trainer: ML-Agents' trajectories in, our one PPO learner behind."""
 
+import signal
 import time
 from enum import Enum
 from pathlib import Path
@@ -36,6 +37,7 @@ from airhockey.runner.runner import STATE_KEY
 from airhockey.runner.saving import Saver, checkpoint_to_resume, initial_checkpoint
 from airhockey.runner.schedule import Schedule
 from airhockey.runs import RunFolder
+from airhockey.signals import stop_requests
 
 log = get_logger(__name__)
 
@@ -201,8 +203,11 @@ class AirHockeyTrainer(Trainer):
                     self._trajectories.add(piece.experience(self._learner.spaces))
             pieces.clear()  # They hold their observations, and the update needs the room.
         if len(self._trajectories) >= self._settings.steps_per_update:
-            with hierarchical_timer("_update_policy"):
+            # Ctrl-C waits for the update. One that is cut short loses the optimiser's state.
+            with hierarchical_timer("_update_policy"), stop_requests() as stop:
                 self._update()
+            if stop.signal:
+                signal.raise_signal(stop.signal)
         if self._step >= self._next_summary_step:
             self._summarize(learning)
         if learning and self._saver:
