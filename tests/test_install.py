@@ -61,7 +61,12 @@ def test_what_is_imported_is_declared_and_what_is_declared_is_used(requirements)
     owners = packages_distributions() | {"attr": ["attrs"]}  # Python 3.10 misses this one.
     used = {canonicalize_name(owners.get(module, [module])[0]) for module in foreign}
     declared = {canonicalize_name(requirement.name) for requirement in requirements}
-    assert used - declared <= {"mlagents-envs"}  # mlagents pins it to its own version.
+    # mlagents pins the first to its own version, and SBX is timed only where it is present.
+    assert used - declared <= {
+        "mlagents-envs",
+        "sbx",
+        "jax",
+    }
     assert declared - used <= {"psycopg2-binary", "setuptools"}  # Our dependencies import these.
 
 

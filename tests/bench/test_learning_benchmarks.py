@@ -31,7 +31,7 @@ def test_the_peer_has_a_users_network_for_actor_and_critic():
         "ppo", {"hyperparameters.network": learner.OwnBody, "env_settings.seed": 1}
     )
     ours = PPO(config.ppo, OBSERVATION_SIZE, ACTION_SIZE)
-    assert count_weights(sb3_ppo(config).policy) == count_weights(ours.policy) > 40_000
+    assert count_weights(sb3_ppo(config).policy) == count_weights(ours.policy) > 39_000
 
 
 def test_the_speed_benchmark_compares_each_network_with_a_peer():

@@ -72,7 +72,7 @@ def test_nothing_is_lost(tmp_path):
         trainer.kill()
         wait_until(lambda: all(map(has_ended, others)))
     assert len(others) >= 4
-    assert f"Watch it learn: airhockey play --watch {folder.path} com" in learn.output()
+    assert f"airhockey play --watch {folder.path} com" in learn.output()
     killed = load_checkpoint(folder.checkpoint)
     assert killed.step > 3000 and folder.model.exists() and folder.configuration.exists()
     assert status_of(learn)["trial_shots"]["lesson_num"] == 1

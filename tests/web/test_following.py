@@ -121,7 +121,7 @@ def test_a_stock_run_that_is_started_again_is_followed_from_its_start(folder, ru
     assert newest_step(run) == 1000
     folder.numbered(1000, ".onnx").unlink()
     assert newest_step(run) == 1000
-    folder.clear()
+    folder.delete(folder.files_to_replace())
     write_model(folder.numbered(200, ".onnx"))
     assert newest_step(run) == 200
 
