@@ -62,11 +62,7 @@ def test_what_is_imported_is_declared_and_what_is_declared_is_used(requirements)
     used = {canonicalize_name(owners.get(module, [module])[0]) for module in foreign}
     declared = {canonicalize_name(requirement.name) for requirement in requirements}
     # mlagents pins the first to its own version, and SBX is timed only where it is present.
-    assert used - declared <= {
-        "mlagents-envs",
-        "sbx",
-        "jax",
-    }
+    assert used - declared <= {"mlagents-envs", "sbx", "jax"}
     assert declared - used <= {"psycopg2-binary", "setuptools"}  # Our dependencies import these.
 
 

@@ -63,7 +63,10 @@ def test_the_page_follows_a_run_from_before_its_first_model(folder, run, page, h
     assert min(page.read("#far-chart", sizes)) >= 12
     assert page.box("#rink .frame")["bottom"] <= page.box("#far-run")["top"]
 
-    for spoil in lambda: folder.model.write_bytes(folder.model.read_bytes()[:99]), folder.clear:
+    for spoil in (
+        lambda: folder.model.write_bytes(folder.model.read_bytes()[:99]),
+        lambda: folder.delete(folder.files_to_replace()),
+    ):
         spoil()
         next_serve()
         page.expect_phase("playing")
