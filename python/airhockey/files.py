@@ -13,6 +13,7 @@ from typing import BinaryIO
 
 # An ONNX model's metadata entry. Its writer and its reader share no higher layer.
 MODEL_FORMAT_KEY, MODEL_FORMAT = "airhockey.format", "1"
+MODEL_STEP_KEY = "airhockey.step"
 
 _TRIES, _PAUSE_SECONDS = 50, 0.1
 _NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG

@@ -8,6 +8,12 @@ from typing import Any
 
 import numpy as np
 
+# As ML-Agents names a model's tensors, for the code that writes models and that which reads them.
+MASK, MEMORY_IN, MEMORY_OUT = "action_masks", "recurrent_in", "recurrent_out"
+CONTINUOUS, DISCRETE, BEST = "continuous_actions", "discrete_actions", "deterministic_"
+OBSERVATIONS, ACTIONS = "obs_0", BEST + CONTINUOUS
+API_VERSION = 3  # in the output `version_number`
+
 
 @dataclass(frozen=True)
 class Input:

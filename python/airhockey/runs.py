@@ -17,10 +17,10 @@ from airhockey.files import finished_name
 from airhockey.spec import BEHAVIOR_NAME
 
 LOCK_NAME = ".lock"
+EVENTS_PREFIX = "events.out.tfevents."
 EARLY_STEP = 20_000
 
 _LOG_NAMES = r"timers\.json|training_status\.json|Player-\d+(-prev)?\.log"
-_EVENTS = "events.out.tfevents."
 # Both commands spell out all of these in the config that they record.
 _RECORDED_SECTIONS = {"behaviors", "environment_parameters", "env_settings", "torch_settings"}
 
@@ -110,6 +110,10 @@ class RunFolder:
         matches = (pattern.fullmatch(path.name) for path in self.behavior.glob("*"))
         return sorted({int(match[1]) for match in matches if match})
 
+    def event_files(self) -> list[Path]:
+        """TensorBoard's, oldest first: a file's name starts with the time when it was opened."""
+        return sorted(self.behavior.glob(f"{EVENTS_PREFIX}*"))
+
     def contents(self) -> list[Path]:
         return [path for path in self.path.glob("*") if path.name != LOCK_NAME]
 
@@ -140,7 +144,7 @@ class RunFolder:
                 other.behavior_name in map(str, listed)
                 or other.saved_steps()
                 or (other.checkpoint.is_file() and other.model.is_file())
-                or (unrecorded and any(other.behavior.glob(f"{_EVENTS}*")))
+                or (unrecorded and other.event_files())
             )
         ]
 
@@ -150,7 +154,7 @@ class RunFolder:
         inner = _files_named(self.logs, _LOG_NAMES)
         for folder in behaviors:
             numbered = rf"{re.escape(folder.behavior_name)}-\d+\.(pt|onnx)"
-            others = rf"checkpoint\.pt|last_replay_buffer\.hdf5|{re.escape(_EVENTS)}.+"
+            others = rf"checkpoint\.pt|last_replay_buffer\.hdf5|{re.escape(EVENTS_PREFIX)}.+"
             inner += _files_named(folder.behavior, f"{numbered}|{others}")
         names = [self.configuration.name, *(folder.model.name for folder in behaviors)]
         outer = _files_named(self.path, "|".join(map(re.escape, names)))

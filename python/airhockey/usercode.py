@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 from traceback import walk_tb
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from airhockey.errors import UserError, suggest
@@ -102,16 +102,20 @@ def tracing_user_errors() -> Iterator[None]:
         raise
 
 
+def compile_source(source: bytes, path: Path) -> CodeType:
+    try:
+        return compile(source, path, "exec")
+    except (SyntaxError, ValueError) as error:
+        raise UserError(f"{path} is not valid Python in UTF-8: {error}") from None
+
+
 def run_file(path: Path) -> ModuleType:
     """The file as a module. It runs again only once it has been edited."""
     source = path.read_bytes()
     name = f"{_MODULE_PREFIX}{hashlib.sha256(bytes(path.resolve()) + source).hexdigest()[:16]}"
     if name in sys.modules:
         return sys.modules[name]
-    try:
-        program = compile(source, path, "exec")
-    except (SyntaxError, ValueError) as error:
-        raise UserError(f"{path} is not valid Python in UTF-8: {error}") from None
+    program = compile_source(source, path)
     # The file can import its neighbours, and the package that it is in.
     folders = path.resolve().parents
     packages = [*takewhile(lambda folder: (folder / "__init__.py").is_file(), folders)]

@@ -13,8 +13,9 @@ import torch
 from airhockey.cli import main
 from airhockey.errors import UserError
 from airhockey.evaluation import play_trials
+from airhockey.inference import ACTIONS
 from airhockey.players import load_player, model_player
-from airhockey.players.network import ACTIONS, Network
+from airhockey.players.network import Network
 from airhockey.settings import GameSettings
 from airhockey.sim.game import FAR, NEAR, Game
 from airhockey.spec import Control, Observation

@@ -106,7 +106,7 @@ def print_participants(store: "StudyStore") -> None:
     for participant in store.participants():
         table.add_row(
             Text(participant.name if participant.human else f"{participant.name} (scripted)"),
-            f"{participant.finished} / {2 * store.plan.trials}",
+            f"{participant.finished} / {store.plan.total_trials}",
             str(participant.interruptions),
         )
     Console().print(table)

@@ -76,6 +76,10 @@ class Plan:
     trials: int  # of each kind
     practice: int
 
+    @property
+    def total_trials(self) -> int:
+        return 2 * self.trials  # of attack and of defence
+
 
 @dataclass(frozen=True)
 class Participant:

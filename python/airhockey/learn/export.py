@@ -11,16 +11,14 @@ import torch
 from torch import Tensor, nn
 
 from airhockey.files import write_atomically
+from airhockey.inference import BEST, CONTINUOUS, DISCRETE, MASK, MEMORY_IN, MEMORY_OUT
 from airhockey.learn.checks import DivergedError, all_finite
 from airhockey.learn.hardware import seeded
 from airhockey.learn.memory import Memory
 from airhockey.learn.policy import Policy
 from airhockey.learn.ppo import PPO
-from airhockey.learn.spaces import Shape
+from airhockey.learn.spaces import Shape, vector_and_images
 from airhockey.learn.tracing import TRIAL_ROWS, Arrays, compare, largest_difference, traced_model
-
-MASK, MEMORY_IN, MEMORY_OUT = "action_masks", "recurrent_in", "recurrent_out"
-CONTINUOUS, DISCRETE, BEST = "continuous_actions", "discrete_actions", "deterministic_"
 
 
 def export_onnx(
@@ -44,9 +42,7 @@ def onnx_bytes(
     settings, spaces = learner.settings, learner.spaces
     if sensors is None:
         sensors = [(spaces.observation_size,)] * bool(spaces.observation_size) + [*spaces.images]
-    vector_size = sum(shape[0] for shape in sensors if len(shape) == 1)
-    images = tuple(shape for shape in sensors if len(shape) > 1)
-    if (vector_size, images) != (spaces.observation_size, spaces.images):
+    if vector_and_images(sensors) != (spaces.observation_size, spaces.images):
         raise ValueError(f"The sensors {sensors} do not add up to {spaces}.")
     if not all_finite(learner.policy.state_dict().values()):
         raise DivergedError("a weight", settings)

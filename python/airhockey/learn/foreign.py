@@ -9,8 +9,8 @@ from torch import Tensor, distributions, nn
 
 from airhockey.errors import UserError
 from airhockey.files import write_atomically
+from airhockey.inference import ACTIONS, CONTINUOUS, OBSERVATIONS
 from airhockey.learn.checks import describe
-from airhockey.learn.export import BEST, CONTINUOUS
 from airhockey.learn.tracing import TRIAL_ROWS, Arrays, compare, largest_difference, traced_model
 
 
@@ -25,18 +25,18 @@ def export_foreign(policy: Any, path: Path, observation_size: int, action_size: 
     @torch.no_grad()
     def gap(rows: slice, results: Arrays) -> float:
         actions = model(observations[rows].to(device))[1].numpy(force=True)
-        return largest_difference(results[BEST + CONTINUOUS], actions)
+        return largest_difference(results[ACTIONS], actions)
 
     try:
         content = traced_model(
             model.eval(),
-            inputs={"obs_0": observations.to(device)},
-            outputs={CONTINUOUS: [action_size], BEST + CONTINUOUS: [action_size]},
+            inputs={OBSERVATIONS: observations.to(device)},
+            outputs={CONTINUOUS: [action_size], ACTIONS: [action_size]},
             constants={"memory_size": [0], "continuous_action_output_shape": [action_size]},
             metadata={},
             subject=model.name,
         )
-        compare(content, {"obs_0": observations.numpy()}, [BEST + CONTINUOUS], gap, model.name)
+        compare(content, {OBSERVATIONS: observations.numpy()}, [ACTIONS], gap, model.name)
     finally:
         for module, training in modes.items():
             module.training = training

@@ -1,12 +1,19 @@
 """What a learner sees and does, and how each is laid out in one row."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 Shape = tuple[int, ...]
+
+
+def vector_and_images(sensors: Sequence[Shape]) -> tuple[int, tuple[Shape, ...]]:
+    """The size of all vector sensors together, and the shapes of the others."""
+    size = sum(shape[0] for shape in sensors if len(shape) == 1)
+    return size, tuple(shape for shape in sensors if len(shape) > 1)
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,9 @@ from torch import Tensor, nn
 
 from airhockey.errors import UserError
 from airhockey.files import MODEL_FORMAT, MODEL_FORMAT_KEY
-from airhockey.inference import open_session
+from airhockey.inference import API_VERSION, open_session
 from airhockey.learn.operators import OPERATORS, OPSETS
 
-MLAGENTS_MODEL_VERSION = 3
 # Rounding in float32 stays far below this, in actions between -1 and 1.
 TOLERANCE = 1e-3
 TRIAL_ROWS = 64
@@ -60,7 +59,7 @@ def traced_model(
     del graph.input[:], graph.output[:]
     for name, example in inputs.items():
         graph.input.append(_declare(name, ["batch", *example.shape[1:]]))
-    for name, value in {"version_number": [MLAGENTS_MODEL_VERSION], **constants}.items():
+    for name, value in {"version_number": [API_VERSION], **constants}.items():
         array = np.array(value, np.float32)
         graph.initializer.append(onnx.numpy_helper.from_array(array, f"{name}_value"))
         graph.node.append(onnx.helper.make_node("Identity", [f"{name}_value"], [name]))

@@ -20,7 +20,7 @@ from airhockey.learn.experience import Experience
 from airhockey.learn.export import onnx_bytes
 from airhockey.learn.ppo import PPO
 from airhockey.learn.settings import PPOSettings
-from airhockey.learn.spaces import Shape, Spaces
+from airhockey.learn.spaces import Shape, Spaces, vector_and_images
 
 log = get_logger(__name__)
 
@@ -63,10 +63,11 @@ def sensor_shapes(name: str, spec: BehaviorSpec, network: NetworkSettings) -> li
 
 
 def spaces_of(spec: BehaviorSpec, sensors: list[Shape]) -> Spaces:
+    vector_size, images = vector_and_images(sensors)
     return Spaces(
-        observation_size=sum(shape[0] for shape in sensors if len(shape) == 1),
+        observation_size=vector_size,
         action_size=spec.action_spec.continuous_size,
-        images=tuple(shape for shape in sensors if len(shape) == 3),
+        images=images,
         branches=tuple(spec.action_spec.discrete_branches),
     )
 

@@ -19,9 +19,9 @@ from airhockey.usercode import tracing_user_errors
 _READABLE = UserError, UnityException, TrainerError, TrainerConfigError, OSError
 
 
-def check_config(path: Path) -> list[str]:
+def check_config(document: Document) -> list[str]:
     """Refuse, with its line, all that ML-Agents would refuse or misread. Returns the warnings."""
-    pitfalls = find_pitfalls(Document.read(path))
+    pitfalls = find_pitfalls(document)
     if problems := [pitfall.message for pitfall in pitfalls if pitfall.certain]:
         raise UserError("\n".join(problems))
     return [pitfall.message for pitfall in pitfalls if pitfall.ignored]
@@ -46,7 +46,7 @@ def explain_unreadable(config: Path) -> None:
         codes = [frame.f_code for frame, _ in walk_tb(trace)]
         if RunOptions.from_argparse.__code__ in codes:
             try:
-                check_config(config)
+                check_config(Document.read(config))
             except UserError as problem:
                 return _report(problem)
             if isinstance(error, _READABLE):

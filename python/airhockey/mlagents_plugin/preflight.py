@@ -70,9 +70,10 @@ def _check_file(options: RunOptions) -> None:
     path = config_path()
     if not path.is_file():
         return
-    for warning in check_config(path):
+    document = Document.read(path)
+    for warning in check_config(document):
         log.warning(warning)
-    problems = parameter_problems(Document.read(path))
+    problems = parameter_problems(document)
     if problems and is_headless_player(options.env_settings.env_path):
         raise UserError("\n".join(problems))
     # Any other game, our Unity project included, may have parameters of its own.

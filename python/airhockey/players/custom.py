@@ -16,6 +16,7 @@ from airhockey.errors import UserError
 from airhockey.players.fingerprint import fingerprint
 from airhockey.players.player import Player
 from airhockey.spec import ACTION_SIZE, Control
+from airhockey.usercode import compile_source
 
 _BODIES = {"arm": Control.ARM, "mallet": Control.POINTER}
 
@@ -24,10 +25,7 @@ def custom_player(path: Path, class_name: str) -> Player:
     """Errors in the user's code keep their tracebacks."""
     name = f"{path.as_posix()}:{class_name}"
     source = path.read_bytes()
-    try:
-        compile(source, path, "exec")
-    except (SyntaxError, ValueError) as error:
-        raise UserError(f"{path} is not valid Python in UTF-8: {error}") from None
+    compile_source(source, path)
     with _naming_failures(name):
         answers = fingerprint(lambda: _class_in(path, class_name))
         instance = _class_in(path, class_name)()

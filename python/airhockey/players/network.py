@@ -4,13 +4,11 @@ import numpy as np
 
 from airhockey.errors import UserError
 from airhockey.files import MODEL_FORMAT, MODEL_FORMAT_KEY
-from airhockey.inference import open_session
+from airhockey.inference import ACTIONS, MEMORY_IN, MEMORY_OUT, OBSERVATIONS, open_session
 from airhockey.spec import ACTION_SIZE, OBSERVATION_SIZE
 
 # Every width that the observation has had. It only grows, so a model gets its first values.
 MODEL_WIDTHS = (OBSERVATION_SIZE,)
-OBSERVATIONS, ACTIONS = "obs_0", "deterministic_continuous_actions"
-MEMORY_IN, MEMORY_OUT = "recurrent_in", "recurrent_out"
 
 _ELEMENTS = {"float": np.float32, "float16": np.float16, "double": np.float64}
 _MAX_FIXED_SIZE = 2**16

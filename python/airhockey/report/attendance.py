@@ -14,10 +14,6 @@ class Attendance:
     finished: int
     interruptions: int  # also of a trial that was never finished, and so has no record
 
-    @property
-    def planned(self) -> int:
-        return 2 * self.plan.trials  # of attack and of defence
-
 
 def read_attendance(files: Iterable[Path]) -> dict[str, Attendance]:
     """Of each person who began a trial, by session. Of two copies, the later one counts."""

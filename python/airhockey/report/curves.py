@@ -15,8 +15,7 @@ Curves = dict[str, np.ndarray]  # by tag: rows of (step, value)
 def read_curves(folder: RunFolder) -> Curves:
     """Steps that a resumed run took again appear once, as it took them last."""
     points: dict[str, list[tuple[int, float]]] = defaultdict(list)
-    # A file's name starts with the time when it was opened.
-    for path in sorted(folder.behavior.glob("events.out.tfevents.*")):
+    for path in folder.event_files():
         for event in LegacyEventFileLoader(str(path)).Load():
             if event.session_log.status == SessionLog.START:
                 for curve in points.values():

@@ -8,7 +8,7 @@ from pathlib import Path
 from airhockey.errors import UserError
 from airhockey.evaluation.sources import RECORD_SUFFIXES, read_trials
 from airhockey.players import Player, load_player
-from airhockey.runs import RunFolder
+from airhockey.runs import EVENTS_PREFIX, RunFolder
 from airhockey.spec import BEHAVIOR_NAME
 
 
@@ -58,8 +58,8 @@ def _behaviors(path: Path) -> list[RunFolder]:
     if not path.is_dir():
         return []
     ours = RunFolder(path)
-    names = {events.parent.name for events in path.glob("*/events.out.tfevents.*")}
-    if not (ours.configuration.is_file() or (path / "run_logs").is_dir()):
+    names = {events.parent.name for events in path.glob(f"*/{EVENTS_PREFIX}*")}
+    if not (ours.configuration.is_file() or ours.logs.is_dir()):
         names &= {BEHAVIOR_NAME}
     if ours.model.is_file():
         names.add(BEHAVIOR_NAME)

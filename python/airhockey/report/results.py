@@ -60,7 +60,9 @@ class Participant:
     @property
     def pooled(self) -> bool:
         """People may give up because they are losing, so a part of a session is no fair sample."""
-        return self.attendance is None or self.attendance.finished >= self.attendance.planned
+        return (
+            self.attendance is None or self.attendance.finished >= self.attendance.plan.total_trials
+        )
 
     def estimates(self) -> dict[str, Estimate]:
         return estimates_of(self.scores, self.numbers.missing())

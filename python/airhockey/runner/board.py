@@ -10,7 +10,7 @@ from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.record_writer import RecordWriter
 
 from airhockey.runner.saving import writing_to
-from airhockey.runs import RunFolder
+from airhockey.runs import EVENTS_PREFIX, RunFolder
 
 
 class Board:
@@ -19,7 +19,7 @@ class Board:
     def __init__(self, folder: RunFolder, step: int) -> None:
         self._folder = folder
         seconds, nanoseconds = divmod(time.time_ns(), 10**9)
-        self._path = folder.behavior / f"events.out.tfevents.{seconds}.{nanoseconds:09}"
+        self._path = folder.behavior / f"{EVENTS_PREFIX}{seconds}.{nanoseconds:09}"
         self._sums: defaultdict[str, float] = defaultdict(float)
         self._counts: defaultdict[str, int] = defaultdict(int)
         self._append(Event(file_version="brain.Event:2"))

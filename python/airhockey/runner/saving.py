@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from airhockey.errors import UserError
-from airhockey.files import user_path, write_atomically
+from airhockey.files import MODEL_STEP_KEY, user_path, write_atomically
 from airhockey.learn.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from airhockey.learn.export import onnx_bytes
 from airhockey.learn.ppo import PPO
@@ -53,7 +53,7 @@ class Saver:
         """Replace the checkpoint that `--resume` reads, and the run's model."""
         folder = self._folder
         # A model that fails its check must not replace one that passed.
-        model = onnx_bytes(self._learner, {"airhockey.step": str(step)}, self._sensors)
+        model = onnx_bytes(self._learner, {MODEL_STEP_KEY: str(step)}, self._sensors)
         with writing_to(folder):
             # This goes first, so that no other file is ever ahead of what --resume continues from.
             save_checkpoint(folder.checkpoint, self._learner, step, self._extra())

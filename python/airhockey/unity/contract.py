@@ -6,11 +6,18 @@ import numpy as np
 import onnx
 
 from airhockey.errors import UserError
+from airhockey.inference import (
+    ACTIONS,
+    API_VERSION,
+    CONTINUOUS,
+    MEMORY_IN,
+    MEMORY_OUT,
+    OBSERVATIONS,
+)
 from airhockey.learn.operators import OPERATORS, OPSETS
-from airhockey.players.network import ACTIONS, MEMORY_IN, MEMORY_OUT, OBSERVATIONS, Network
+from airhockey.players.network import Network
 from airhockey.spec import ACTION_SIZE
 
-_API_VERSION = 3
 _OPSETS = range(7, 26)
 _ROWS = 3
 
@@ -39,11 +46,11 @@ def _problems(network: Network, model: bytes) -> Iterator[str]:
             yield f"the batch of {name} is fixed at {tensor.batch}"
 
     constants = {
-        "version_number": _API_VERSION,
+        "version_number": API_VERSION,
         "memory_size": network.memory_size,
         "continuous_action_output_shape": ACTION_SIZE,
     }
-    actions = ["continuous_actions", ACTIONS]
+    actions = [CONTINUOUS, ACTIONS]
     names = [*constants, *actions, *[MEMORY_OUT] * bool(network.memory_size)]
     if missing := [name for name in names if name not in session.outputs]:
         yield f"it lacks the outputs {', '.join(missing)}"

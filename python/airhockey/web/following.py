@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from airhockey.errors import UserError
-from airhockey.files import user_path
+from airhockey.files import MODEL_STEP_KEY, user_path
 from airhockey.players import BUILT_IN_NAMES, Player, model_player
 from airhockey.players.loading import model_path, player_name
 from airhockey.players.network import Network
@@ -97,7 +97,7 @@ class FollowedRun:
         try:
             # A log that is cut short or swept away raises all kinds. The last curve then stays.
             with suppress(Exception):
-                if (logs := _stamps(self._logs())) != self._logs_seen:
+                if (logs := _stamps(self._folder.event_files())) != self._logs_seen:
                     self._curve = _chart(self._read_curves(self._folder))
                     self._logs_seen = logs
         finally:
@@ -113,15 +113,12 @@ class FollowedRun:
             "curve": self._curve,
         }
 
-    def _logs(self) -> list[Path]:
-        return sorted(self._folder.behavior.glob("events.out.tfevents.*"))
-
     def _look_for_model(self) -> None:
         folder = self._folder
         with suppress(OSError):  # `--force` may be deleting the folder just now.
             numbered = {step: folder.numbered(step, ".onnx") for step in folder.saved_steps()}
             models = _stamps([folder.model, *numbered.values()])
-            if files := models + _stamps(self._logs()):
+            if files := models + _stamps(self._folder.event_files()):
                 self._written_at = max(modified for _, modified, _ in files)
             if models != self._models_seen:
                 model = self._latest(numbered)
@@ -150,7 +147,7 @@ class FollowedRun:
         except UserError as error:
             self._problem = str(error)
             return None
-        step = metadata.get("airhockey.step", "")
+        step = metadata.get(MODEL_STEP_KEY, "")
         return Model(content, int(step) if step.isdecimal() else None, path.stat().st_mtime)
 
 

@@ -139,7 +139,7 @@ class StudySession:
             known = self._returning = await study.on_disk(
                 lambda: store.returning(command.name, human=not command.scripted)
             )
-            if known and known.finished >= 2 * study.plan.trials:
+            if known and known.finished >= study.plan.total_trials:
                 self._participant = known
                 self._enter("done")
                 return
@@ -179,7 +179,7 @@ class StudySession:
             self._enter("name", notice=_NOT_ENROLLED)
             return
         self._participant, self._repeated = participant, participant.open_starts > 0
-        if participant.finished >= 2 * study.plan.trials:
+        if participant.finished >= study.plan.total_trials:
             self._enter("done")
             return
         if participant.practised < study.plan.practice:
