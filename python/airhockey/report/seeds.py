@@ -1,0 +1,84 @@
+"""Means, intervals and tests across seeds. docs/report.md states the method."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from statistics import fmean, stdev
+
+from scipy import stats
+
+from airhockey.report.comparison import Score
+
+CONFIDENCE = 0.95
+
+
+@dataclass(frozen=True)
+class Mean:
+    """One measure across the seeds that have it. One seed gives no spread, and so no interval."""
+
+    values: tuple[float, ...]
+    mean: float
+    spread: float | None  # the standard deviation between seeds
+    is_rate: bool
+
+    @property
+    def seeds(self) -> int:
+        return len(self.values)
+
+    @property
+    def margin(self) -> float | None:
+        """Half the width of Student's interval."""
+        if self.spread is None:
+            return None
+        return _student(self.seeds - 1) * self.spread / math.sqrt(self.seeds)
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        if (margin := self.margin) is None:
+            return None
+        low, high = self.mean - margin, self.mean + margin
+        return (max(low, 0.0), min(high, 1.0)) if self.is_rate else (low, high)
+
+
+def mean_of(scores: Sequence[Score]) -> Mean | None:
+    """From one score of each seed. None if none was measured."""
+    values = tuple(score.value for score in scores if score.value is not None)
+    if not values:
+        return None
+    trials = [score.trials for score in scores if score.value is not None and score.trials]
+    mean, spread = fmean(values), stdev(values) if len(values) > 1 else None
+    if spread is not None and trials:
+        spread = max(spread, _spread_of_trials(mean, trials))
+    return Mean(values, mean, spread, any(score.trials is not None for score in scores))
+
+
+def p_value(first: Mean, second: Mean) -> float | None:
+    """Of Welch's test, which lets one variant be steadier than the other."""
+    if first.spread is None or second.spread is None:
+        return None
+    if first.spread or second.spread:
+        both = first.mean, first.spread, first.seeds, second.mean, second.spread, second.seeds
+        return float(stats.ttest_ind_from_stats(*both, equal_var=False).pvalue)
+    # Welch would take two seeds that agree for certainty. This is the chance of so clean a split.
+    split = [[first.seeds, 0], [0, second.seeds]]
+    return 1.0 if first.mean == second.mean else float(stats.fisher_exact(split).pvalue)
+
+
+def adjusted(p_values: Sequence[float]) -> list[float]:
+    """For tests that are read together, by Benjamini and Hochberg's method."""
+    return stats.false_discovery_control(p_values).tolist() if p_values else []
+
+
+def _spread_of_trials(rate: float, trials: Sequence[int]) -> float:
+    """What counting so many trials adds by itself, however well the seeds happen to agree.
+
+    Agresti and Coull's two further successes and failures keep it above zero at 0 and 100%.
+    """
+    rate = (rate * sum(trials) + 2) / (sum(trials) + 4)
+    return math.sqrt(rate * (1 - rate) / fmean(trials))
+
+
+@cache
+def _student(freedom: int) -> float:
+    return float(stats.t.interval(CONFIDENCE, freedom)[1])

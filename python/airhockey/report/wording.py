@@ -1,0 +1,65 @@
+"""The figures and sentences that a comparison's terminal, page and LaTeX tables share."""
+
+import math
+
+from airhockey.report.comparison import Comparison, Variant
+from airhockey.report.seeds import Mean
+from airhockey.report.verdicts import Cell, Table
+
+
+def figure(value: float, mean: Mean, sign: str = "") -> str:
+    """On the scale of `mean`: a rate in percent, and anything else to three digits."""
+    if mean.is_rate:
+        return f"{100 * value:{sign}.1f}"
+    size = max(abs(mean.mean), mean.margin or 0) or 1
+    return f"{value:{sign},.{min(max(2 - math.floor(math.log10(size)), 0), 8)}f}"
+
+
+def mean_text(mean: Mean) -> str:
+    return figure(mean.mean, mean) + "%" * mean.is_rate
+
+
+def interval_text(mean: Mean) -> str:
+    if mean.interval is None:
+        return "one seed"
+    return " to ".join(figure(end, mean) for end in mean.interval)
+
+
+def verdict_text(cell: Cell) -> str:
+    if cell.mean is None or cell.difference is None:
+        return cell.verdict
+    return f"{figure(cell.difference, cell.mean, '+')}, {cell.verdict}"
+
+
+def runs_text(variant: Variant) -> str:
+    """Such as `5`, or `3 of 5, 1 failed, 1 unfinished`."""
+    finished, all_runs = len(variant.runs_that_are("finished")), len(variant.runs)
+    if finished == all_runs:
+        return str(finished)
+    failed, unfinished = variant.runs_that_are("failed"), variant.runs_that_are("unfinished")
+    others = [f"{len(runs)} {runs[0].status}" for runs in (failed, unfinished) if runs]
+    return ", ".join([f"{finished} of {all_runs}", *others])
+
+
+def method_text(table: Table) -> str:
+    when = {
+        "end": "Each run counts with its last score.",
+        "learning": "Each run counts with the mean of all its scores, which rewards fast learning.",
+    }
+    sentences = ["Means across seeds, with 95% intervals.", when[table.stage]]
+    if len(table.lines) > 1:
+        sentences.append(
+            f"Each variant is compared with {table.baseline.name} by Welch's test, adjusted for "
+            "the number of tests in the table. A difference within the seeds' noise may be chance."
+        )
+    if any(run.status != "finished" for line in table.lines for run in line.variant.runs):
+        sentences.append("Only finished runs count, which flatters a variant whose runs failed.")
+    return " ".join(sentences)
+
+
+def failures(comparison: Comparison) -> list[str]:
+    return [
+        f"{variant.name}, seed {run.seed}, failed: {run.reason or 'no reason was recorded.'}"
+        for variant in comparison.variants
+        for run in variant.runs_that_are("failed")
+    ]
