@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any
 
 from airhockey.errors import UserError, suggest
-from airhockey.spec import EPISODE_DECISIONS, REWARD_NAMES, Control, Kind
+from airhockey.spec import EPISODE_DECISIONS, MAX_DELAY_DECISIONS, REWARD_NAMES, Control, Kind
 
 # ML-Agents sends parameters as float32, which holds whole numbers exactly up to here.
 MAX_EVALUATION_SEED = 2**24
@@ -20,6 +20,7 @@ OPPONENTS = {
     "com": Control.COM,
     "keeper": Control.KEEPER,
     "striker": Control.STRIKER,
+    "amateur": Control.AMATEUR,
     "none": Control.ABSENT,
 }
 
@@ -47,6 +48,7 @@ class GameSettings:
     opponent_com: float = _share()
     opponent_keeper: float = _share()
     opponent_striker: float = _share()
+    opponent_amateur: float = _share()
     opponent_none: float = _share()
 
     # Likewise. With none given, every episode is a point.
@@ -73,6 +75,10 @@ class GameSettings:
     restitution_scale: float = _setting(1.0, 0.5, 1.11)
     drive_scale: float = _setting(1.0, 0.5, 1.5)
     action_delay: float = _setting(0.0, 0.0, 1.0)
+    action_delay_decisions: float = _setting(0, 0, MAX_DELAY_DECISIONS, whole=True)
+    sensing_delay: float = _setting(0, 0, MAX_DELAY_DECISIONS, whole=True)
+    sensing_noise: float = _setting(0.0, 0.0, 5.0)
+    sensing_velocity_noise: float = _setting(0.0, 0.0, 40.0)
     evaluation_seed: float = _setting(-1, -1, MAX_EVALUATION_SEED, whole=True)
 
     def __post_init__(self) -> None:

@@ -63,6 +63,8 @@ DECISION_TIME = 0.02
 PHYSICS_STEPS = 4
 PHYSICS_TIME = DECISION_TIME / PHYSICS_STEPS
 EPISODE_DECISIONS = 600
+# The longest that a setting may delay an arm's senses or its actions.
+MAX_DELAY_DECISIONS = 25
 
 WINNING_SCORE = 7
 FAULTS_PER_GOAL = 3
@@ -83,8 +85,9 @@ class Control(IntEnum):
     COM = 3
     KEEPER = 4
     STRIKER = 5
-    ABSENT = 6
-    POINTER = 7  # the caller gives a place to move to, in the side's own frame
+    AMATEUR = 6
+    ABSENT = 7
+    POINTER = 8  # the caller gives a place to move to, in the side's own frame
 
 
 class Kind(IntEnum):

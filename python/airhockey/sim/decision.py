@@ -4,26 +4,32 @@ begin_decision, then four times (before_physics, the engine's step, after_physic
 `in_play`, then `referee.judge`, the rewards, and `referee.continue_game`.
 """
 
+from airhockey.sim.delays import command_joints, remember_sight
 from airhockey.sim.geometry import clamp
 from airhockey.sim.jit import inlined
 from airhockey.sim.limits import confine_puck, head_for, steer
 from airhockey.sim.referee import clear_events, watch
 from airhockey.sim.scripted import play_script
-from airhockey.sim.state import Side, Table
+from airhockey.sim.state import History, Side, Table
 from airhockey.spec import Control
 
 
 @inlined
-def begin_decision(table: Table, side: Side, other: Side, first: float, second: float) -> None:
+def begin_decision(
+    table: Table, side: Side, other: Side, history: History, first: float, second: float
+) -> None:
     """`first` and `second` are the caller's action, which scripted players ignore."""
     clear_events(table, side)
+    if table.sensing_delay > 0 or side.control == Control.AMATEUR:
+        remember_sight(table, side, other, history)
     side.last_shoulder_action, side.last_elbow_action = side.shoulder_action, side.elbow_action
     if side.control == Control.ARM:
         side.shoulder_action, side.elbow_action = clamp(first, -1.0, 1.0), clamp(second, -1.0, 1.0)
     elif side.control == Control.POINTER:
         head_for(side, first, second)
     else:
-        play_script(table, side, other)
+        play_script(table, side, other, history)
+    command_joints(table, side, history)
 
 
 @inlined

@@ -15,7 +15,7 @@ from airhockey.settings import GameSettings
 from airhockey.sim import kernels
 from airhockey.sim.scripted import top_speed
 from airhockey.sim.serves import next_number
-from airhockey.sim.state import SETUP, TABLE
+from airhockey.sim.state import HISTORY, SETUP, TABLE
 from airhockey.spec import ACTION_SIZE, OBSERVATION_SIZE, PHYSICS_STEPS, Control
 
 NEAR, FAR = 0, 1
@@ -50,6 +50,7 @@ class Game:
         terminated, truncated: [table]. Whether this step ended an episode, or ran it out of time.
         final_observations: [side, table, 22], as each table's last episode ended.
         tables: [table] `state.Table` records.
+        histories: [table, side] `state.History` records, for whatever is delayed.
         results: [table] the same records, as each table's last episode ended.
 
     Table i starts with episode `first_episode + i`. Between them, the tables play every later
@@ -81,6 +82,7 @@ class Game:
         self.terminated = np.zeros(tables, bool)
         self.truncated = np.zeros(tables, bool)
         self.tables = np.zeros(tables, TABLE)
+        self.histories = np.zeros((tables, 2), HISTORY)
         self.results = np.zeros(tables, TABLE)
         self._near, self._far = near, far
         self._restart = int(restart)
@@ -136,7 +138,7 @@ class Game:
             table = np.argwhere(~np.isfinite(self.actions))[0, 1]
             raise UserError(f"Actions must be finite, but table {table} got NaN or infinity.")
         if self._engine is not None:
-            kernels.begin_all(self.tables, self.actions)
+            kernels.begin_all(self.tables, self.histories, self.actions)
             for _ in range(PHYSICS_STEPS):
                 moving = kernels.before_physics_all(self.tables)
                 self._engine.advance(self.tables, moving)
@@ -157,6 +159,7 @@ class Game:
             self._restart,
             self._first_episode,
             self.tables,
+            self.histories,
             self._setups,
             self.actions,
             self.observations,
@@ -168,7 +171,7 @@ class Game:
         )
 
     def _start(self, numbers: np.ndarray) -> None:
-        kernels.start(self.tables, self._setups, numbers, self.observations)
+        kernels.start(self.tables, self.histories, self._setups, numbers, self.observations)
         self.terminated[numbers >= 0] = self.truncated[numbers >= 0] = False
 
     def _setup(self, settings: GameSettings) -> tuple:
@@ -187,6 +190,10 @@ class Game:
             settings.restitution_scale,
             settings.drive_scale,
             settings.action_delay,
+            settings.action_delay_decisions,
+            settings.sensing_delay,
+            settings.sensing_noise,
+            settings.sensing_velocity_noise,
         )
 
 

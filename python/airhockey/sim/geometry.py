@@ -36,6 +36,14 @@ def clamp(value: float, low: float, high: float) -> float:
 
 
 @inlined
+def shortened(x: float, y: float, most: float) -> tuple[float, float]:
+    if x * x + y * y <= most * most:
+        return x, y
+    scale = most / length(x, y)
+    return x * scale, y * scale
+
+
+@inlined
 def puck_seen_by(table: Table, side: Side) -> tuple[float, float, float, float]:
     """The puck's position and velocity in the side's own frame."""
     facing = side.facing

@@ -34,13 +34,17 @@ def all_finite(values: np.ndarray) -> bool:
 
 @kernel
 def start(
-    tables: np.ndarray, setups: np.ndarray, numbers: np.ndarray, observations: np.ndarray
+    tables: np.ndarray,
+    histories: np.ndarray,
+    setups: np.ndarray,
+    numbers: np.ndarray,
+    observations: np.ndarray,
 ) -> None:
     """Start episode `numbers[i]` on each table i, or leave it as it is where that is negative."""
     for index in range(len(tables)):
         if numbers[index] >= 0:
             _start(tables[index], setups, numbers[index])
-        _write_observations(tables[index], observations, index)
+        _write_observations(tables[index], histories, observations, index)
 
 
 @kernel
@@ -51,6 +55,7 @@ def step(
     restart: int,
     first_episode: int,
     tables: np.ndarray,
+    histories: np.ndarray,
     setups: np.ndarray,
     actions: np.ndarray,
     observations: np.ndarray,
@@ -66,7 +71,7 @@ def step(
         members = range(np.uint64(group), np.uint64(min(group + _GROUP, stop)))
         if simulate:
             for index in members:
-                _begin(tables[index], actions, index)
+                _begin(tables[index], histories, actions, index)
             for _ in range(PHYSICS_STEPS):
                 for index in members:
                     if is_moving(tables[index]):
@@ -92,18 +97,18 @@ def step(
             terminated[index] = ended and table.ending != Ending.TIME_UP
             if ended:
                 results[index] = table
-                _write_observations(table, final_observations, index)
+                _write_observations(table, histories, final_observations, index)
             elif playing and table.kind == Kind.GAME:
                 continue_game(table)
             if (ended and restart == SAME_STEP) or (not playing and restart == NEXT_STEP):
                 _start(table, setups, next_number(table.number, first_episode, len(tables)))
-            _write_observations(table, observations, index)
+            _write_observations(table, histories, observations, index)
 
 
 @kernel
-def begin_all(tables: np.ndarray, actions: np.ndarray) -> None:
+def begin_all(tables: np.ndarray, histories: np.ndarray, actions: np.ndarray) -> None:
     for index in range(len(tables)):
-        _begin(tables[index], actions, index)
+        _begin(tables[index], histories, actions, index)
 
 
 @kernel
@@ -136,10 +141,11 @@ def _is_callers(side: Side) -> bool:
 
 
 @inlined
-def _begin(table: Table, actions: np.ndarray, index: int) -> None:
+def _begin(table: Table, histories: np.ndarray, actions: np.ndarray, index: int) -> None:
     if table.ending == Ending.PLAYING:
-        begin_decision(table, table.near, table.far, actions[0, index, 0], actions[0, index, 1])
-        begin_decision(table, table.far, table.near, actions[1, index, 0], actions[1, index, 1])
+        near, far, past = table.near, table.far, histories[index]
+        begin_decision(table, near, far, past[0], actions[0, index, 0], actions[0, index, 1])
+        begin_decision(table, far, near, past[1], actions[1, index, 0], actions[1, index, 1])
 
 
 @jitable
@@ -154,7 +160,9 @@ def _start(table: Table, setups: np.ndarray, number: int) -> None:
 
 
 @inlined
-def _write_observations(table: Table, observations: np.ndarray, index: int) -> None:
-    store(observations[0, index], observe(table, table.near, table.far))
+def _write_observations(
+    table: Table, histories: np.ndarray, observations: np.ndarray, index: int
+) -> None:
+    store(observations[0, index], observe(table, table.near, table.far, histories[index, 0]))
     if _is_callers(table.far):
-        store(observations[1, index], observe(table, table.far, table.near))
+        store(observations[1, index], observe(table, table.far, table.near, histories[index, 1]))

@@ -10,6 +10,7 @@ from airhockey.sim.geometry import (
     end_rail_gap,
     is_touching,
     length,
+    shortened,
     side_with_puck,
 )
 from airhockey.sim.jit import inlined, jitable
@@ -38,12 +39,10 @@ LEAST_RAIL_BOUNCE = 0.5
 @inlined
 def steer(table: Table, side: Side) -> None:
     """Before a physics step: set an arm's drive targets, or a free mallet's velocity."""
-    if not is_arm(side):
-        _steer_free_mallet(side)
-    elif table.delayed:
-        _steer_arm(side, side.last_shoulder_action, side.last_elbow_action, table.drive_scale)
+    if is_arm(side):
+        _steer_arm(side, side.shoulder_command, side.elbow_command, table.drive_scale)
     else:
-        _steer_arm(side, side.shoulder_action, side.elbow_action, table.drive_scale)
+        _steer_free_mallet(side)
 
 
 @inlined
@@ -96,23 +95,15 @@ def head_for(side: Side, x: float, y: float) -> None:
 
 
 @inlined
-def _shortened(x: float, y: float, most: float) -> tuple[float, float]:
-    if x * x + y * y <= most * most:
-        return x, y
-    scale = most / length(x, y)
-    return x * scale, y * scale
-
-
-@inlined
 def _steer_free_mallet(side: Side) -> None:
     if side.x == side.target_x and side.y == side.target_y:  # Only for speed: they mostly wait.
         side.vx = side.vy = 0.0
         return
-    stride = side.top_speed * PHYSICS_TIME
-    dx, dy = _shortened(side.target_x - side.x, side.target_y - side.y, stride)
+    stride = side.effort * side.top_speed * PHYSICS_TIME
+    dx, dy = shortened(side.target_x - side.x, side.target_y - side.y, stride)
     if side.x + dx < INNER_REACH - HALF_LENGTH:  # The straight way may cross the arm's base.
         x, y = within_reach(side.x + dx, side.y + dy)
-        dx, dy = _shortened(x - side.x, y - side.y, stride)
+        dx, dy = shortened(x - side.x, y - side.y, stride)
     side.vx, side.vy = dx / PHYSICS_TIME, dy / PHYSICS_TIME
 
 
@@ -139,7 +130,7 @@ def confine_puck(table: Table) -> None:
     dx, dy = x - table.last_puck_x, y - table.last_puck_y
     if dx * dx + dy * dy > (PUCK_TOP_SPEED * PHYSICS_TIME) ** 2 + 1e-9:
         stride = _top_speed(table, table.last_puck_x, table.last_puck_y) * PHYSICS_TIME
-        dx, dy = _shortened(dx, dy, stride)
+        dx, dy = shortened(dx, dy, stride)
         x, y = table.last_puck_x + dx, table.last_puck_y + dy
 
     # The puck keeps its velocity, so the engine bounces it on the next step.
@@ -155,4 +146,4 @@ def confine_puck(table: Table) -> None:
         table.puck_vx = _off_rail(x, table.puck_vx, PUCK_MAX_X)
     vx, vy = table.puck_vx, table.puck_vy
     if vx * vx + vy * vy > PUCK_TOP_SPEED**2 + 1e-9:
-        table.puck_vx, table.puck_vy = _shortened(vx, vy, _top_speed(table, x, y))
+        table.puck_vx, table.puck_vy = shortened(vx, vy, _top_speed(table, x, y))

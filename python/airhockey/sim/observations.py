@@ -2,9 +2,9 @@
 
 import math
 
-from airhockey.sim.geometry import puck_seen_by
 from airhockey.sim.jit import inlined
-from airhockey.sim.state import Side, Table
+from airhockey.sim.senses import sense
+from airhockey.sim.state import History, Side, Table
 from airhockey.spec import (
     HALF_LENGTH,
     JOINT_TOP_SPEED,
@@ -16,9 +16,9 @@ from airhockey.spec import (
 
 
 @inlined
-def observe(table: Table, side: Side, other: Side) -> Observation:
+def observe(table: Table, side: Side, other: Side, history: History) -> Observation:
     """A free mallet's joints, and an absent opponent, read as resting at home."""
-    x, y, vx, vy = puck_seen_by(table, side)
+    x, y, vx, vy, other_x, other_y, other_vx, other_vy = sense(table, side, other, history)
     return Observation(
         elbow_x=side.upper_x * LINK_LENGTH / POSITION_SCALE,
         elbow_y=side.upper_y * LINK_LENGTH / POSITION_SCALE,
@@ -33,10 +33,10 @@ def observe(table: Table, side: Side, other: Side) -> Observation:
         mallet_y=side.y / POSITION_SCALE,
         mallet_vx=side.vx / VELOCITY_SCALE,
         mallet_vy=side.vy / VELOCITY_SCALE,
-        opponent_x=(HALF_LENGTH - other.x) / POSITION_SCALE,
-        opponent_y=-other.y / POSITION_SCALE,
-        opponent_vx=-other.vx / VELOCITY_SCALE,
-        opponent_vy=-other.vy / VELOCITY_SCALE,
+        opponent_x=(other_x + HALF_LENGTH) / POSITION_SCALE,
+        opponent_y=other_y / POSITION_SCALE,
+        opponent_vx=other_vx / VELOCITY_SCALE,
+        opponent_vy=other_vy / VELOCITY_SCALE,
         shoulder_action=side.shoulder_action,
         elbow_action=side.elbow_action,
         mallet_to_puck_x=(x - side.x) / POSITION_SCALE,

@@ -5,6 +5,7 @@ They are frozen: published scores are measured against them.
 
 import math
 
+from airhockey.sim.amateur import AMATEUR_TOP_SPEED, play_amateur
 from airhockey.sim.geometry import (
     HIT_DISTANCE,
     PUCK_MAX_X,
@@ -18,7 +19,7 @@ from airhockey.sim.geometry import (
 from airhockey.sim.jit import inlined, jitable
 from airhockey.sim.limits import head_for, within_reach
 from airhockey.sim.random import normal, uniform
-from airhockey.sim.state import REACTION_DECISIONS, Side, Table
+from airhockey.sim.state import REACTION_DECISIONS, History, Side, Table
 from airhockey.spec import (
     DECISION_TIME,
     GOAL_HALF_WIDTH,
@@ -62,15 +63,19 @@ def top_speed(control: int) -> float:
         return KEEPER_TOP_SPEED
     if control == Control.STRIKER:
         return STRIKER_TOP_SPEED
+    if control == Control.AMATEUR:
+        return AMATEUR_TOP_SPEED
     return POINTER_TOP_SPEED
 
 
 @inlined
-def play_script(table: Table, side: Side, other: Side) -> None:
+def play_script(table: Table, side: Side, other: Side, history: History) -> None:
     if side.control == Control.COM:
         _com(table, side)
     elif side.control == Control.KEEPER or side.control == Control.STRIKER:
         _keep_goal(table, side, other)
+    elif side.control == Control.AMATEUR:
+        play_amateur(table, side, other, history)
     elif side.control == Control.RANDOM:
         side.shoulder_action = uniform(side.random, -1.0, 1.0)
         side.elbow_action = uniform(side.random, -1.0, 1.0)

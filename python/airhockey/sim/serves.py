@@ -48,7 +48,11 @@ def start_episode(table: Table, setup: Setup, number: int) -> None:
         opponent = Control.ABSENT.value
     elif setup.far >= 0:
         opponent = setup.far
-    table.delayed = uniform(table.random, 0.0, 1.0) < setup.action_delay
+    one_more = uniform(table.random, 0.0, 1.0) < setup.action_delay
+    table.action_delay = setup.action_delay_decisions + one_more
+    table.sensing_delay = setup.sensing_delay
+    table.sensing_noise = setup.sensing_noise
+    table.sensing_velocity_noise = setup.sensing_velocity_noise
     table.restitution_scale = setup.restitution_scale
     table.drive_scale = setup.drive_scale
     for term in range(len(setup.weights)):
@@ -88,7 +92,7 @@ def _seat(side: Side, facing: float, control: int, seed: np.uint64) -> None:
     side.facing = facing
     side.control = control
     side.top_speed = top_speed(control)
-    side.random.state = seed
+    side.random.state = side.seed = seed
     side.score = side.faults = 0
     side.action_change = 0.0
     side.touched = side.sent = side.received = side.scored = False
@@ -101,6 +105,8 @@ def _rest(side: Side) -> None:
     side.shoulder_speed = side.elbow_speed = side.shoulder_drive = side.elbow_drive = 0.0
     side.shoulder_action = side.elbow_action = 0.0
     side.last_shoulder_action = side.last_elbow_action = 0.0
+    side.shoulder_command = side.elbow_command = 0.0
+    side.effort = 1.0
     shoulder, elbow = joint_angles(HOME_X, 0.0)
     place_arm(side, shoulder, elbow)
     side.x = side.last_x = side.target_x = HOME_X

@@ -5,9 +5,11 @@ from typing import Annotated, Any, get_type_hints
 import numpy as np
 
 from airhockey.settings import OPPONENTS
-from airhockey.spec import DECISION_TIME, REWARD_NAMES, Kind
+from airhockey.spec import ACTION_SIZE, DECISION_TIME, MAX_DELAY_DECISIONS, REWARD_NAMES, Kind
 
 REACTION_DECISIONS = round(0.1 / DECISION_TIME)
+# For the longest delay, the decision that `action_delay` may add to it, and the present.
+HISTORY_SLOTS = MAX_DELAY_DECISIONS + 2
 
 PerReward = Annotated[np.ndarray, (len(REWARD_NAMES),)]
 
@@ -16,6 +18,20 @@ class Stream:
     """A stream of random numbers."""
 
     state: np.uint64
+
+
+class Person:
+    """The traits that `amateur` drew for this episode, and how it misjudges the present shot."""
+
+    reaction: int  # decisions
+    stance: float
+    hand_share: float
+    acceleration: float
+    speed_error: float
+    angle_error: float
+    aim_error: float
+    speed_factor: float
+    turn: float
 
 
 class Side:
@@ -42,12 +58,15 @@ class Side:
     elbow_action: float
     last_shoulder_action: float
     last_elbow_action: float
+    shoulder_command: float  # the action that is being carried out, after any delay
+    elbow_command: float
     shoulder_drive: float  # this physics step's target speed, after the limits
     elbow_drive: float
 
     target_x: float  # where a free mallet is heading
     target_y: float
     top_speed: float
+    effort: float  # the share of that speed at which it moves
 
     # What happened during this decision.
     last_x: float  # the mallet before it
@@ -71,6 +90,21 @@ class Side:
     aim_offset: float
     random: Stream
     seen: Annotated[np.ndarray, (REACTION_DECISIONS, 4)]
+    person: Person
+
+    # For the noise in an arm's senses.
+    seed: np.uint64
+    noise: Stream
+
+
+class History:
+    """A side's latest decisions, each in the slot of its `rally_decisions`, round and round.
+
+    It is kept apart from `Table`, which is copied often, and is only written where it is needed.
+    """
+
+    sights: Annotated[np.ndarray, (HISTORY_SLOTS, 8)]
+    actions: Annotated[np.ndarray, (HISTORY_SLOTS, ACTION_SIZE)]
 
 
 class Table:
@@ -95,7 +129,10 @@ class Table:
 
     restitution_scale: float
     drive_scale: float
-    delayed: bool  # arms carry out each action one decision late
+    action_delay: int  # decisions
+    sensing_delay: int
+    sensing_noise: float
+    sensing_velocity_noise: float
     weights: PerReward
     sign_rule: bool  # the last decision pays for goals alone
     random: Stream
@@ -118,16 +155,21 @@ class Setup:
     restitution_scale: float
     drive_scale: float
     action_delay: float
+    action_delay_decisions: int
+    sensing_delay: int
+    sensing_noise: float
+    sensing_velocity_noise: float
 
 
 def _dtype(hint: Any) -> np.dtype:
     if hasattr(hint, "__metadata__"):
         return np.dtype((np.float64, hint.__metadata__[0]))
-    if hint in (Stream, Side, Table, Setup):
+    if hint in (Stream, Person, Side, History, Table, Setup):
         hints = get_type_hints(hint, include_extras=True)
         return np.dtype([(name, _dtype(inner)) for name, inner in hints.items()], align=True)
     return np.dtype(np.int64 if hint is int else hint)
 
 
 TABLE = _dtype(Table)
+HISTORY = _dtype(History)
 SETUP = _dtype(Setup)

@@ -82,6 +82,6 @@ class Handicap:
         """A script decides inside the step, on the true puck. So it decides here, as a pointer."""
         near = self._table["near"]
         near["control"] = player.control
-        kernels.begin_all(self._game.tables, self._game.actions)
+        kernels.begin_all(self._game.tables, self._game.histories, self._game.actions)
         near["control"] = Control.POINTER
         self._game.actions[NEAR, 0] = near["target_x"], near["target_y"]

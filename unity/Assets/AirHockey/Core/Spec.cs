@@ -9,6 +9,7 @@ namespace AirHockey.Core
         Com,
         Keeper,
         Striker,
+        Amateur,
         Absent,
         Pointer,
     }
@@ -108,6 +109,7 @@ namespace AirHockey.Core
         public const int PhysicsSteps = 4;
         public const double PhysicsTime = 0.005;
         public const int EpisodeDecisions = 600;
+        public const int MaxDelayDecisions = 25;
         public const int WinningScore = 7;
         public const int FaultsPerGoal = 3;
         public const int StallDecisions = 350;
@@ -119,6 +121,7 @@ namespace AirHockey.Core
         public const int PaperObservationSize = 9;
         public const int MaxEvaluationSeed = 16777216;
         public const int ReactionDecisions = 5;
+        public const int HistorySlots = 27;
         public const double PuckMaxX = 10.6;
         public const double PuckMaxY = 5.6;
         public const double HitDistance = 1;
@@ -127,6 +130,7 @@ namespace AirHockey.Core
         public const double MalletMaxY = 5.4;
         public const double LeastRailBounce = 0.5;
         public const double FiredSpread = 1.0471975511966;
+        public const double AmateurTopSpeed = 35;
         public const double ComTopSpeed = 20;
         public const double ComRange = 6;
         public const int ComPhaseDecisions = 25;
@@ -153,6 +157,7 @@ namespace AirHockey.Core
             "com",
             "keeper",
             "striker",
+            "amateur",
             "none",
         };
 
@@ -190,6 +195,7 @@ namespace AirHockey.Core
             ["opponent_com"] = (0, 0, 1000000, false),
             ["opponent_keeper"] = (0, 0, 1000000, false),
             ["opponent_striker"] = (0, 0, 1000000, false),
+            ["opponent_amateur"] = (0, 0, 1000000, false),
             ["opponent_none"] = (0, 0, 1000000, false),
             ["trial_attack"] = (0, 0, 1000000, false),
             ["trial_defence"] = (0, 0, 1000000, false),
@@ -212,6 +218,10 @@ namespace AirHockey.Core
             ["restitution_scale"] = (1, 0.5, 1.11, false),
             ["drive_scale"] = (1, 0.5, 1.5, false),
             ["action_delay"] = (0, 0, 1, false),
+            ["action_delay_decisions"] = (0, 0, 25, true),
+            ["sensing_delay"] = (0, 0, 25, true),
+            ["sensing_noise"] = (0, 0, 5, false),
+            ["sensing_velocity_noise"] = (0, 0, 40, false),
             ["evaluation_seed"] = (-1, -1, 16777216, true),
         };
     }
