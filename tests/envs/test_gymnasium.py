@@ -58,7 +58,7 @@ def test_opponent_by_name(opponent, moves):
 
 
 def test_a_model_as_opponent_plays_the_far_arm():
-    steps = episode(make(opponent="paper", trial_defence=1, episode_decisions=50))
+    steps = episode(make(opponent="paper-1", trial_defence=1, episode_decisions=50))
     assert max(abs(Observation(*step[0]).opponent_vx) for step in steps) > 0.01
 
 

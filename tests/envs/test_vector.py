@@ -67,7 +67,7 @@ def test_without_autoreset_a_mask_restarts_chosen_tables():
 
 
 def test_a_seed_with_a_mask_seeds_those_tables_alone():
-    env, twin = make(opponent="paper"), make(opponent="paper")
+    env, twin = make(opponent="paper-1"), make(opponent="paper-1")
     env.step(SWING)
     before, *_ = twin.step(SWING)
     mask = np.array([True, False, True])

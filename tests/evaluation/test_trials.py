@@ -15,7 +15,7 @@ SHORT = {"episode_decisions": 120}
 
 
 def test_a_trial_is_the_same_in_any_company(monkeypatch):
-    champion = load_player("champion")
+    champion = load_player("champion-1")
     pairs = [(champion, COM), (STRIKER, champion), (champion, champion)]
     series = [Series.of(*pair, kind, 3) for pair in pairs for kind in TRIAL_KINDS]
     together = list(play_series(series, 5, settings=SHORT, frames=True))

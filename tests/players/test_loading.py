@@ -8,7 +8,7 @@ import pytest
 from airhockey.errors import UserError
 from airhockey.evaluation import play_trials
 from airhockey.players import BUILT_IN_NAMES, load_player
-from airhockey.players.loading import SHIPPED_MODELS
+from airhockey.players.shipped import SHIPPED_MODELS
 from tests.players.models import chasing_weights, write_model
 
 
@@ -21,9 +21,16 @@ def either_runtime(request, monkeypatch):
 @pytest.mark.parametrize("name", SHIPPED_MODELS)
 def test_a_model_acts_alike_without_onnxruntime(name, monkeypatch):
     observations = np.random.default_rng(0).normal(size=(64, 22)).astype(np.float32)
-    expected = load_player(name).policy(observations)
+
+    def actions():
+        player = load_player(name)
+        if player.controller:
+            return player.controller(observations, np.ones(len(observations), bool))
+        return player.policy(observations)
+
+    expected = actions()
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    np.testing.assert_allclose(load_player(name).policy(observations), expected, atol=1e-4)
+    np.testing.assert_allclose(actions(), expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("name", BUILT_IN_NAMES)
@@ -50,7 +57,7 @@ def test_a_model_gives_each_row_its_own_action(tmp_path, padding):
 
 
 def test_the_paper_model_acts_on_repeated_views_as_on_each_alone():
-    policy, random = load_player("paper").policy, np.random.default_rng(0)
+    policy, random = load_player("paper-1").policy, np.random.default_rng(0)
     observations = np.float32(random.uniform(-1, 1, (12, 22)))
     observations[6:, :9] = observations[:6, :9]
     alone = np.concatenate([policy(row[None]) for row in observations])

@@ -36,7 +36,7 @@ def report(trials, measure="Attack scored"):
     "keep", [lambda record: record.scored, lambda record: record.number < 3], ids=["won", "first"]
 )
 def test_the_trials_that_a_file_lacks_are_played(opponent, options, keep):
-    players = load_player("champion"), load_player(opponent)
+    players = load_player("champion-1"), load_player(opponent)
     records = list(play_trials(*players, "attack", 12, **options))
     assert 0 < len([*filter(keep, records)]) < 12
     write_records(Path("results/some.jsonl"), filter(keep, records))

@@ -9,8 +9,8 @@ import onnx.version_converter
 import pytest
 
 from airhockey.cli import main
-from airhockey.players.loading import SHIPPED_MODELS
 from airhockey.players.network import Network
+from airhockey.players.shipped import SHIPPED_MODELS
 from airhockey.unity.contract import check_contract
 from airhockey.unity.editor import find_editor
 from tests.unity.dotnet import PROJECT
@@ -79,7 +79,7 @@ def test_a_bad_model_leaves_the_old_one(copy, home, monkeypatch, capsys, model, 
 
 @pytest.mark.parametrize("opset", [11, 20])
 def test_a_model_with_an_operator_that_unity_lacks_is_refused(copy, home, capsys, opset):
-    model = onnx.version_converter.convert_version(onnx.load(SHIPPED_MODELS["paper"]), opset)
+    model = onnx.version_converter.convert_version(onnx.load(SHIPPED_MODELS["paper-1"]), opset)
     if opset == 20:
         model.graph.node.append(onnx.helper.make_node("Gelu", ["obs_0"], ["smooth"]))
     check_contract(Network("plain", model.SerializeToString()), model.SerializeToString())

@@ -33,7 +33,7 @@ WEAK = math.pi / 180
 
 @pytest.fixture(scope="module")
 def champion():
-    return load_player("champion")
+    return load_player("champion-1")
 
 
 @pytest.fixture
@@ -60,7 +60,8 @@ def physical(off):
     return off.keys() - {ATTACKS, POINTS}
 
 
-def test_the_projects_card_is_pythons(champion):
+def test_the_projects_card_is_pythons():
+    champion = load_player("champion")
     card = json.loads(PROJECT.model_card.read_bytes())
     if card["sha256"] != champion.sha256:
         pytest.skip("the project holds another model")

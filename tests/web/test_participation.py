@@ -40,7 +40,7 @@ async def play_trial(page):
 
 
 def test_a_record_replays_exactly_from_its_seed_and_pointer_trace(tmp_path):
-    champion = load_player("champion")
+    champion = load_player("champion-1")
     study = Study(tmp_path / "study.sqlite", champion, trials=1, practice=2, seed=3)
 
     async def take_part():

@@ -84,11 +84,11 @@ def run(args: argparse.Namespace) -> None:
 def _schedule(args: argparse.Namespace) -> "Schedule":
     from airhockey.evaluation.matches import Schedule, floor_pairs, pairs_of
     from airhockey.evaluation.trials import TRIAL_KINDS
-    from airhockey.players.loading import SHIPPED_MODELS
+    from airhockey.players.shipped import CURRENT_MODELS
 
     if args.players:
         pairs, kinds = pairs_of(args.players, args.opponent or ["com"]), TRIAL_KINDS
     else:
-        pairs = pairs_of(list(SHIPPED_MODELS), ["self", "com"]) + floor_pairs()
+        pairs = pairs_of(CURRENT_MODELS, ["self", "com"]) + floor_pairs()
         kinds = ("attack", "defence")
     return Schedule(pairs, dict.fromkeys(args.kinds or kinds, args.trials) | {"game": args.games})

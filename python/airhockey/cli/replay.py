@@ -15,7 +15,7 @@ from airhockey.files import user_path
 from airhockey.launching.advice import command_line
 
 if TYPE_CHECKING:
-    from airhockey.evaluation.records import Record
+    from airhockey.evaluation.records import Contestant, Record
 
 LISTED = 20
 
@@ -108,14 +108,19 @@ def _numbered(args: argparse.Namespace) -> Iterator[tuple[int, "Record"]]:
 def _matching(args: argparse.Namespace) -> Iterator[tuple[int, "Record"]]:
     from airhockey.evaluation.names import as_read
     from airhockey.evaluation.sources import read_trials
+    from airhockey.players.shipped import name_today
 
-    name = args.name and as_read(args.name)
+    name = as_read(args.name or "")
+
+    def is_named(side: "Contestant") -> bool:
+        return as_read(side.name) in (name, name_today(name, side.sha256))
+
     matching = (
         (place, record)
         for place, record in enumerate(read_trials(args.records), start=1)
         if args.kind in (None, record.kind)
         and args.outcome in (None, record.outcome)
-        and (not name or name in (as_read(record.player.name), as_read(record.opponent.name)))
+        and (not name or is_named(record.player) or is_named(record.opponent))
     )
     first = next(matching, None)
     if first is None:

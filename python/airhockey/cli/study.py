@@ -71,7 +71,7 @@ def serve_study(args: argparse.Namespace, database: Path) -> None:
         study = Study(database, model, seed=args.seed, trials=args.trials, practice=args.practice)
         print(
             f"Each participant plays {study.plan.trials} attack and {study.plan.trials} defence "
-            f"trials against {model.name}. They are saved in {database}."
+            f"trials against {study.model.name}. They are saved in {database}."
         )
         return study_site(study)
 

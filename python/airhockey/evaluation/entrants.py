@@ -8,7 +8,8 @@ import numpy as np
 from airhockey.errors import UserError
 from airhockey.evaluation.records import Contestant
 from airhockey.files import user_path
-from airhockey.players import BUILT_IN_NAMES, Player, load_player
+from airhockey.players import Player, load_player
+from airhockey.players.loading import is_built_in
 from airhockey.runs import RunFolder
 
 MAX_PLAYERS = 200
@@ -33,7 +34,7 @@ def entrants(names: Sequence[str], checkpoints: int | None) -> list[Player]:
 def _models(name: str, most: int) -> list[str | Path]:
     """Evenly spread over a run, ending with its last."""
     folder = RunFolder(user_path(name))
-    if most == 1 or name in BUILT_IN_NAMES or not folder.behavior.is_dir():
+    if most == 1 or is_built_in(name) or not folder.behavior.is_dir():
         return [name]
     models = [folder.numbered(step, ".onnx") for step in folder.saved_steps()]
     models = [model for model in models if model.is_file()]

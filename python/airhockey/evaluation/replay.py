@@ -5,7 +5,7 @@ from airhockey.evaluation.records import Contestant, Record
 from airhockey.evaluation.series import Series
 from airhockey.evaluation.trials import play_series
 from airhockey.players import Player, load_player
-from airhockey.players.loading import names_a_class
+from airhockey.players.loading import as_stored, names_a_class, shipped_player
 
 _COUNTS = {"scored", "conceded", "crossings", "decisions"}
 
@@ -35,10 +35,12 @@ def with_frames(record: Record, player: str | None = None, opponent: str | None 
 
 
 def reload_player(contestant: Contestant, place: str | None = None) -> Player:
-    """The very player of a record, from `place` or else by its recorded name."""
+    """The very player of a record, from `place` or else by its hash or its recorded name."""
+    if place is None and (shipped := shipped_player(contestant.sha256)):
+        return shipped
     if place is None and names_a_class(contestant.name):
         raise UserError(f"{contestant.name} is Python code, which a record alone may not run.")
-    player = load_player(place or contestant.name).known_as(contestant.sha256)
+    player = as_stored(load_player(place or contestant.name), contestant.sha256)
     if Contestant.of(player).identity != contestant.identity:
         raise UserError(f"{player.name} has changed: it is not the player that played this trial.")
     return player

@@ -15,6 +15,7 @@ from pathlib import Path
 from airhockey.errors import UserError
 from airhockey.evaluation.names import as_read, clean_name, folded
 from airhockey.evaluation.records import Record, parse_record
+from airhockey.players.shipped import name_today
 
 STUDY_FORMAT = 2
 _APPLICATION_ID = int.from_bytes(b"AHKY", "big")
@@ -110,7 +111,8 @@ class StudyStore:
                 raise UserError(f"{path} is not a database that `airhockey study` wrote.")
             if not 1 <= (version := _format(database)) <= STUDY_FORMAT:
                 raise UserError(f"{path} has study format {version}. Upgrade airhockey to open it.")
-            self.plan = Plan(*database.execute("SELECT * FROM plan").fetchone())
+            model, identity, *sizes = database.execute("SELECT * FROM plan").fetchone()
+            self.plan = Plan(name_today(model, identity), identity, *sizes)
 
     @classmethod
     def create(cls, path: Path, plan: Plan) -> "StudyStore":

@@ -13,8 +13,8 @@ import numpy as np
 
 from airhockey.errors import UserError
 from airhockey.files import MODEL_STEP_KEY, user_path
-from airhockey.players import BUILT_IN_NAMES, Player, model_player
-from airhockey.players.loading import model_path, player_name
+from airhockey.players import Player, model_player
+from airhockey.players.loading import is_built_in, model_path, player_name
 from airhockey.players.network import Network
 from airhockey.runs import RunFolder
 from airhockey.spec import ACTION_SIZE
@@ -51,7 +51,7 @@ class Entry:
 def is_run(name: str) -> bool:
     """Also one that has only just started. Any other folder is left for `load_player` to refuse."""
     folder = RunFolder(user_path(name))
-    if name in BUILT_IN_NAMES or not folder.path.is_dir():
+    if is_built_in(name) or not folder.path.is_dir():
         return False
     marks = folder.model, folder.behavior, folder.configuration, folder.logs
     return not folder.contents() or any(mark.exists() for mark in marks)

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from copy import deepcopy
 
 from airhockey.errors import UserError
-from airhockey.players import BUILT_IN_NAMES, Player, load_player
+from airhockey.players import Player, load_player
+from airhockey.players.loading import SCRIPTED, is_built_in
+from airhockey.players.shipped import CURRENT_MODELS, family, replaced_models
 from airhockey.spec import Control
 from airhockey.web.following import FollowedRun
 
@@ -49,7 +51,8 @@ class Roster:
 
     def __init__(self, given: Iterable[Player | FollowedRun]) -> None:
         self._loaded = {player.name: player for player in given}
-        built_in = (name for name in BUILT_IN_NAMES if name != "none")
+        scripted = (name for name in SCRIPTED if name != "none")
+        built_in = [*CURRENT_MODELS, *scripted, *filter(is_built_in, replaced_models())]
         self.names = list(dict.fromkeys([*self._loaded, *built_in]))
 
     def seat(self, name: str) -> Player | FollowedRun:
@@ -62,4 +65,6 @@ class Roster:
     def describe(self, name: str) -> str:
         if isinstance(self._loaded.get(name), FollowedRun):
             return f"The newest model of the run {name}."
+        if name in replaced_models():
+            return f"The {family(name)} model of an earlier release."
         return _DESCRIPTIONS.get(name, f"The player {name}.")

@@ -12,6 +12,7 @@ from airhockey.errors import UserError
 from airhockey.evaluation.records import Contestant
 from airhockey.evaluation.study_store import Participant, Plan, StudyStore
 from airhockey.players import Player
+from airhockey.players.loading import as_stored
 from airhockey.web.link import Link
 
 DEFAULT_TRIALS = 20
@@ -33,7 +34,7 @@ class Study:
         given: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
         if path.exists() and path.stat().st_size:
             self.store = StudyStore(path)
-            model = model.known_as(self.store.plan.identity)
+            model = as_stored(model, self.store.plan.identity)
             _check_unchanged(self.store, model, given)
             self.store.upgrade()
         else:
