@@ -9,8 +9,9 @@ from torch.utils.tensorboard import SummaryWriter
 from airhockey.cli import main
 from airhockey.evaluation import Scores, play_trials
 from airhockey.evaluation.records import write_records
-from airhockey.evaluation.study_store import Plan, StudyStore
+from airhockey.evaluation.study_store import read_study
 from airhockey.players import load_player
+from airhockey.study.store import Plan, StudyStore
 from tests.players.models import chasing_weights, write_model
 from tests.report.made_up import MODEL, attack, read_csv, sitting
 
@@ -65,7 +66,7 @@ def test_people_who_did_not_finish_are_listed_but_not_pooled():
             person = store.finish_trial(person, record)
         for _ in range(broken_off):
             store.start_trial(person)
-    write_records(Path("results/export.jsonl"), store.records())
+    write_records(Path("results/export.jsonl"), read_study(store.path))
     _, page = report(0)
     columns = "participant", "count", "counted", "pooled", "interruptions"
     assert [[line[name] for name in columns] for line in read_csv(Path("results/report.csv"))] == [

@@ -11,12 +11,13 @@ from torch.utils.tensorboard import SummaryWriter
 from airhockey.bench.web import chromium
 from airhockey.cli import main
 from airhockey.evaluation.records import Contestant, write_records
-from airhockey.evaluation.study_store import Plan, StudyStore
+from airhockey.evaluation.study_store import read_study
 from airhockey.players import Player, load_player
 from airhockey.report.angles import angle_differences
 from airhockey.report.curves import read_curves
 from airhockey.runner.board import Board
 from airhockey.runs import RunFolder
+from airhockey.study.store import Plan, StudyStore
 from tests.players.models import chasing_weights, write_model
 from tests.report.made_up import attack, read_csv, sitting
 
@@ -39,7 +40,7 @@ def results(tmp_path_factory):
         participant = store.enrol(name, human=True)
         for record in sitting(name, goals, session=participant.session, player=model):
             participant = store.finish_trial(participant, record)
-    write_records(folder / "their-export.jsonl", store.records(participant))
+    write_records(folder / "their-export.jsonl", read_study(store.path, participant))
     (folder / "other.jsonl").write_text('{"loss": 1}')
     assert main(["report", str(folder), "--trials", "20", "--out", str(folder / "r.html")]) == 0
     return folder

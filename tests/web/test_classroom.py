@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from airhockey.bench.web import served
-from airhockey.evaluation.study_store import StudyStore
+from airhockey.study.store import StudyStore
 from tests.web.conftest import need
 
 TEACHER, PUPIL, PUPIL_LATER = "192.0.2.1", "192.0.2.2", "192.0.2.3"

@@ -5,8 +5,9 @@ from functools import partial
 import pytest
 
 from airhockey.errors import UserError
-from airhockey.evaluation.study_store import Plan, StudyStore, read_study
+from airhockey.evaluation.study_store import read_study
 from airhockey.players import load_player
+from airhockey.study.store import Plan, StudyStore
 from airhockey.web.match import FAR_HOME, Match
 from airhockey.web.participation import StudySession
 from airhockey.web.roster import PERSON
@@ -109,7 +110,7 @@ def test_an_interrupted_trial_is_counted_not_scored_and_played_again(study, inte
         await play_trial(page)
 
     asyncio.run(take_part())
-    assert [record.study.interruptions for record in study.store.records()] == [0, 1, 0]
+    assert [record.study.interruptions for record in read_study(study.store.path)] == [0, 1, 0]
 
 
 def test_a_trial_seen_to_its_end_is_saved_though_the_page_closes_at_once(study):
@@ -122,7 +123,7 @@ def test_a_trial_seen_to_its_end_is_saved_though_the_page_closes_at_once(study):
         await close(page)
 
     asyncio.run(take_part())
-    assert len(list(study.store.records())) == 1
+    assert len(list(read_study(study.store.path))) == 1
 
 
 def test_a_trial_starts_only_from_the_ring(study):
@@ -191,7 +192,7 @@ def test_those_who_play_meet_the_first_blocks_whoever_else_comes_and_goes(tmp_pa
             await play_trial(page)
 
     asyncio.run(take_part())
-    assert sorted(record.number for record in study.store.records()) == [0, 1, 2, 3]
+    assert sorted(record.number for record in read_study(study.store.path)) == [0, 1, 2, 3]
 
 
 def test_leaving_keeps_whoever_has_played(study):
@@ -215,7 +216,7 @@ def test_a_participant_deleted_in_mid_trial_stays_deleted(study):
 
     with pytest.raises(UserError, match="has been deleted"):
         asyncio.run(take_part())
-    assert not list(study.store.records())
+    assert not list(read_study(study.store.path))
 
 
 def test_a_study_that_knows_a_class_by_its_file_alone_carries_on(tmp_path):
@@ -227,7 +228,7 @@ def test_a_study_that_knows_a_class_by_its_file_alone_carries_on(tmp_path):
         await play_trial(await join(study))
 
     asyncio.run(take_part())
-    assert [record.player.sha256 for record in study.store.records()] == [plan.identity]
+    assert [record.player.sha256 for record in read_study(study.store.path)] == [plan.identity]
 
 
 def test_a_study_keeps_its_model_and_its_plan(study):

@@ -1,6 +1,6 @@
 from collections import Counter
 
-from airhockey.evaluation.study_store import Plan
+from airhockey.study.store import Plan
 from airhockey.web.schedule import counted_trials
 
 

@@ -7,6 +7,7 @@ from time import perf_counter
 import pytest
 from selenium.webdriver import Keys
 
+from airhockey.evaluation.study_store import read_study
 from airhockey.players import load_player
 from airhockey.spec import DECISION_TIME
 from airhockey.web.participation import StudySession
@@ -80,7 +81,7 @@ def test_a_whole_study_with_a_hidden_window_a_reload_and_a_restart(serve, page, 
     page.expect("#entry")
     assert "Zoë" not in page.read("body", "it.textContent + sessionStorage['airhockey-ticket']")
 
-    first, second = store.records()
+    first, second = read_study(store.path)
     assert [(r.kind, r.study.interruptions) for r in (first, second)] == [
         ("attack", 0),
         ("defence", 3),
@@ -149,7 +150,7 @@ def test_a_mistyped_name_leaves_nothing_and_uses_no_starts(serve, page, host):
     sit_down(page, "Ann")
     run_out_the_clock(page, host)
     assert [participant.name for participant in store.participants()] == ["Ann"]
-    assert [record.number for record in store.records()] == [0]
+    assert [record.number for record in read_study(store.path)] == [0]
 
 
 def test_a_doubled_key_or_click_skips_nothing(serve, page):
@@ -178,7 +179,7 @@ def test_a_connection_dropped_without_a_close_rejoins(serve, page, host, page_is
             page.expect("#stalled", "not answering")
         page.expect("#banner", "This trial was interrupted")
         run_out_the_clock(page, host)
-    assert [record.study.interruptions for record in store.records()] == [1]
+    assert [record.study.interruptions for record in read_study(store.path)] == [1]
 
 
 def test_each_result_says_what_happened(serve, page, host):

@@ -106,8 +106,8 @@ def _numbered(args: argparse.Namespace) -> Iterator[tuple[int, "Record"]]:
 
 
 def _matching(args: argparse.Namespace) -> Iterator[tuple[int, "Record"]]:
-    from airhockey.evaluation.names import as_read
     from airhockey.evaluation.sources import read_trials
+    from airhockey.names import as_read
     from airhockey.players.shipped import name_today
 
     name = as_read(args.name or "")
@@ -132,8 +132,8 @@ def _print_list(args: argparse.Namespace) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    from airhockey.evaluation.names import printable
     from airhockey.evaluation.table import plain_table
+    from airhockey.names import printable
     from airhockey.spec import DECISION_TIME
 
     labels = ["Trial", "Player", "Against", "Kind", "Outcome"]

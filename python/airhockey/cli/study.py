@@ -11,8 +11,8 @@ from airhockey.files import user_path
 from airhockey.settings import MAX_EVALUATION_SEED
 
 if TYPE_CHECKING:
-    from airhockey.evaluation.study_store import StudyStore
     from airhockey.players import Player
+    from airhockey.study.store import StudyStore
     from airhockey.web.server import Site
 
 
@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from airhockey.evaluation.study_store import StudyStore
+    from airhockey.study.store import StudyStore
 
     database = args.database
     require_suffix(database, ".sqlite", "--database")
@@ -80,12 +80,13 @@ def serve_study(args: argparse.Namespace, database: Path) -> None:
 
 def export(store: "StudyStore", name: str, path: Path) -> None:
     from airhockey.evaluation.records import write_records
+    from airhockey.evaluation.study_store import read_study
 
     participant = store.find(name)
     require_suffix(path, ".jsonl", "--export NAME")
     if path.exists():
         raise UserError(f"{path} exists already. Give the name of a new file.")
-    records = list(store.records(participant))
+    records = list(read_study(store.path, participant))
     write_records(path, records)
     print(f"Wrote {len(records)} trial(s) of {participant.name} to {path}.")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from airhockey.evaluation.study_store import Plan, StudyStore
+from airhockey.study.store import Plan, StudyStore
 
 
 @dataclass(frozen=True)

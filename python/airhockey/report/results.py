@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from airhockey.evaluation.names import as_read
 from airhockey.evaluation.records import Contestant, Record, TrialKind
 from airhockey.evaluation.scores import Scores
+from airhockey.names import as_read
 from airhockey.report.attendance import Attendance
 from airhockey.report.estimates import Estimate, estimates_of
 from airhockey.report.motion import Motion

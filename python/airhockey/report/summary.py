@@ -7,8 +7,8 @@ from rich.console import Console
 from rich.table import Table as Shown
 from rich.text import Text
 
-from airhockey.evaluation.names import printable
 from airhockey.evaluation.table import plain_table
+from airhockey.names import printable
 from airhockey.report import wording
 from airhockey.report.comparison import Column, Comparison
 from airhockey.report.verdicts import Table, tables_of

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from airhockey.errors import UserError
-from airhockey.evaluation.names import printable
 from airhockey.evaluation.records import Record
 from airhockey.evaluation.replay import reload_player
 from airhockey.evaluation.series import Series
 from airhockey.evaluation.sources import read_trials
 from airhockey.evaluation.trials import play_series
 from airhockey.files import write_atomically
+from airhockey.names import printable
 from airhockey.players import Player
 from airhockey.report import sheets
 from airhockey.report.angles import early_and_late

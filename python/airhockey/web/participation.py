@@ -7,11 +7,11 @@ from typing import Any
 
 from airhockey.errors import UserError
 from airhockey.evaluation import records
-from airhockey.evaluation.names import clean_name
 from airhockey.evaluation.records import Contestant, Record
-from airhockey.evaluation.study_store import Participant
 from airhockey.evaluation.trials import record_of
+from airhockey.names import clean_name
 from airhockey.sim.frames import Frame, body_of
+from airhockey.study.store import Participant
 from airhockey.web.commentary import Commentary
 from airhockey.web.link import Link, Violation
 from airhockey.web.match import FAR_HOME, Match, Point

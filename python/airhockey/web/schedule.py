@@ -3,7 +3,7 @@
 import random
 from typing import Literal, NamedTuple
 
-from airhockey.evaluation.study_store import Plan
+from airhockey.study.store import Plan
 
 _FIRST_PRACTICE_NUMBER = 10**9  # beyond every counted trial
 

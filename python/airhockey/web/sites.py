@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from airhockey.evaluation.names import MAX_NAME_LENGTH
+from airhockey.names import MAX_NAME_LENGTH
 from airhockey.players import Player
 from airhockey.web.following import FollowedRun
 from airhockey.web.levels import LEVELS

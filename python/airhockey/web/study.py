@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 from airhockey.errors import UserError
 from airhockey.evaluation.records import Contestant
-from airhockey.evaluation.study_store import Participant, Plan, StudyStore
 from airhockey.players import Player
 from airhockey.players.loading import as_stored
+from airhockey.study.store import Participant, Plan, StudyStore
 from airhockey.web.link import Link
 
 DEFAULT_TRIALS = 20

@@ -8,12 +8,13 @@ import pytest
 
 from airhockey.cli import main
 from airhockey.errors import UserError
-from airhockey.evaluation.names import clean_name
 from airhockey.evaluation.records import read_records
-from airhockey.evaluation.study_store import Plan, StudyStore, read_study
+from airhockey.evaluation.study_store import read_study
+from airhockey.names import clean_name
+from airhockey.study.store import Plan, StudyStore
 
 # Two scripted pointers against `striker`: the first finished, the second was interrupted.
-SAMPLE = Path(__file__).parent / "samples" / "study-format-1.sqlite"
+SAMPLE = Path(__file__).parents[1] / "evaluation" / "samples" / "study-format-1.sqlite"
 FIRST, SECOND = "김민준", "Zoë'; [b]"
 
 
@@ -36,7 +37,7 @@ def test_format_1_still_opens(store):
 
 
 def test_format_1_is_upgraded_whole_and_only_when_asked(store):
-    before = store.plan, store.participants(), list(store.records())
+    before = store.plan, store.participants(), list(read_study(store.path))
     assert store.path.read_bytes() == SAMPLE.read_bytes()
     gone, _never_played, last = (store.enrol(name, human=True) for name in "abc")
     store.start_trial(last)
@@ -46,7 +47,7 @@ def test_format_1_is_upgraded_whole_and_only_when_asked(store):
         store.upgrade()
         assert store.blocks() == {0: 1, 1: 2, 2: None, 4: None}
     store = StudyStore(store.path)
-    assert (store.plan, store.participants()[:2], list(store.records())) == before
+    assert (store.plan, store.participants()[:2], list(read_study(store.path))) == before
 
 
 def test_a_later_format_is_refused(store):
@@ -125,10 +126,10 @@ def test_a_person_and_a_script_never_share_a_name(store):
 
 
 def test_a_trial_is_never_saved_twice(store):
-    participant, (one, other, _) = store.find(SECOND), store.records()
+    participant, (one, other, _) = store.find(SECOND), read_study(store.path)
     store.finish_trial(participant, one)
     assert store.finish_trial(participant, other).finished == 2
-    assert list(store.records(participant))[-1] == one
+    assert list(read_study(store.path, participant))[-1] == one
 
 
 def test_list(store, capsys):
@@ -144,14 +145,14 @@ def test_export_writes_one_participant_and_overwrites_nothing(store, tmp_path, c
     assert "exists already" in capsys.readouterr().err
     assert study(store, "--export", SECOND, tmp_path / "two.csv") == 2
     assert "must end in .jsonl" in capsys.readouterr().err
-    assert list(read_records(path)) == list(store.records())[:2]
+    assert list(read_records(path)) == list(read_study(store.path))[:2]
 
 
 def test_delete_leaves_no_trace_and_frees_no_trial_numbers(store, capsys):
     store.upgrade()
     deleted = store.find(SECOND)
     assert study(store, "--delete", SECOND) == 0
-    assert [record.opponent.name for record in store.records()] == [FIRST, FIRST]
+    assert [record.opponent.name for record in read_study(store.path)] == [FIRST, FIRST]
     for trace in SECOND, SECOND.casefold(), deleted.session:
         assert trace.encode() in SAMPLE.read_bytes()
         assert trace.encode() not in store.path.read_bytes()
