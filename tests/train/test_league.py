@@ -15,7 +15,7 @@ from airhockey.settings import GameSettings
 from airhockey.sim.game import FAR, Game
 from airhockey.sim.state import TABLE
 from airhockey.spec import Control, Kind
-from airhockey.train.far_side import FarSide
+from airhockey.train.far_side import FarSide, Opponent
 from airhockey.train.league import League
 from airhockey.train.trainer import Trainer
 from tests.train.runs import tiny_config
@@ -48,7 +48,7 @@ def league_of(selves, **options):
 
 
 def seated(league):
-    return int(league.opponent[1].continuous_head.deviation_offset[0])
+    return int(league.pools["self"].offered[1].continuous_head.deviation_offset[0])
 
 
 def test_ratings_settle_where_elo_predicts_the_results():
@@ -83,10 +83,10 @@ def test_an_opponent_keeps_its_table_and_its_credit_until_the_episode_ends():
         return policy
 
     game, everyone = Game(4, GameSettings(opponent_self=1)), np.arange(4)
-    far_side = FarSide(game, {}, turning(0), seed=0)
-    far_side.replace_self("old", turning(0.5))
+    far_side = FarSide(game, {"self": Opponent(None, turning(0))}, seed=0)
+    far_side.offer("self", "old", turning(0.5))
     far_side.begin(everyone, np.ones((4, 1)))
-    far_side.replace_self("new", turning(-0.5))
+    far_side.offer("self", "new", turning(-0.5))
     far_side.finish(everyone[:1])
     far_side.begin(everyone[:1], np.ones((1, 1)))
     far_side.act()
@@ -102,7 +102,9 @@ def test_the_past_self_that_wins_is_met_most():
         league.advance(step)
         met[seated(league)] += 1
         won = 20 if seated(league) == 2 else 90
-        league.rate(*results(Control.ARM, won=won, lost=100 - won, name=league.opponent[0]))
+        league.rate(
+            *results(Control.ARM, won=won, lost=100 - won, name=league.pools["self"].offered[0])
+        )
     assert met[2] > 2.5 * max(met[1], met[3])
     assert min(met[1], met[3]) > 0
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from airhockey.config.own_parts import EXPLOITER
 from airhockey.config.schema import ConfigFile, merged
 from airhockey.config.section import ConfigError
 from airhockey.errors import UserError
@@ -77,6 +78,7 @@ def with_opponents(data: Mapping[str, Any], opponents: Sequence[str]) -> dict[st
     parameters = (data.get(_PARAMETERS) or {}).items()
     others = {name: value for name, value in parameters if not name.startswith("opponent_")}
     own = {**(data.get("train_settings") or {}), "opponents": players}
+    own.pop(EXPLOITER, None)
     return {**data, _PARAMETERS: shares | others, "train_settings": own}
 
 

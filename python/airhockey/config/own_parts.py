@@ -1,4 +1,4 @@
-"""`train_settings`: the user's own opponents, rewards and callbacks, for `airhockey train`."""
+"""`train_settings`: the user's own opponents, rewards and callbacks, and the league's exploiter."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -6,12 +6,15 @@ from typing import Annotated, Any
 
 from pydantic import Field, PlainValidator, model_validator
 
-from airhockey.config.section import ConfigError, Section, under
+from airhockey.config.section import ConfigError, Count, Number, Section, under
+from airhockey.config.shipped import find_config, shipped_names
 from airhockey.errors import UserError
 from airhockey.files import user_path
 from airhockey.players import BUILT_IN_NAMES, Player
 from airhockey.settings import SETTING_NAMES
 from airhockey.usercode import Code, names_code
+
+EXPLOITER = "exploiter"
 
 
 def _player(value: object) -> str | Player:
@@ -26,7 +29,19 @@ def _player(value: object) -> str | Player:
     return path.absolute().as_posix() if path.exists() else str(value)
 
 
+def _recipe(value: object) -> str:
+    if not isinstance(value, str | Path):
+        raise UserError(f"should be a config's name or path, not {value!r}.")
+    return str(value) if value in shipped_names() else find_config(value).absolute().as_posix()
+
+
 OwnCode = Annotated[Code, PlainValidator(Code.of)]
+
+
+class ExploiterSettings(Section):
+    config: Annotated[str, PlainValidator(_recipe)] = "default"
+    max_steps: Count | None = None  # of one life. Left out, it is that config's own.
+    step_ratio: Number = Field(default=0.25, gt=0, le=100)  # to the main learner's steps
 
 
 class TrainSettings(Section):
@@ -35,6 +50,7 @@ class TrainSettings(Section):
     opponents: dict[str, Annotated[Any, PlainValidator(_player)]] = Field(default={})
     rewards: dict[str, OwnCode] = Field(default={})
     callbacks: list[OwnCode] = Field(default=[])
+    exploiter: ExploiterSettings | None = None
 
     @model_validator(mode="after")
     def _has_new_names(self) -> "TrainSettings":
@@ -45,11 +61,17 @@ class TrainSettings(Section):
                 if not name.isidentifier():
                     problem = "a name has letters, digits and _, and does not start with a digit."
                     raise ConfigError([f"{kind}s", name], problem)
+        if self.exploiter and EXPLOITER in self.opponents:
+            raise ConfigError(["opponents", EXPLOITER], "the league's exploiter has this name.")
         return self
+
+    @property
+    def opponent_names(self) -> list[str]:
+        return [*self.opponents, *([EXPLOITER] if self.exploiter else [])]
 
     def parameters(self) -> dict[str, str]:
         """The settings that these add, each with a built-in one whose range it has."""
-        shares = {f"opponent_{name}": "opponent_com" for name in self.opponents}
+        shares = {f"opponent_{name}": "opponent_com" for name in self.opponent_names}
         return shares | {f"reward_{name}": "reward_goal" for name in self.rewards}
 
     def check_code(self) -> None:
@@ -69,6 +91,7 @@ class TrainSettings(Section):
             },
             "rewards": {name: str(code) for name, code in self.rewards.items()},
             "callbacks": [str(code) for code in self.callbacks],
+            EXPLOITER: self.exploiter and self.exploiter.model_dump(exclude_none=True),
         }
         return {name: block for name, block in data.items() if block}
 

@@ -1,7 +1,7 @@
 """A config as `airhockey train` reads it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -25,12 +25,12 @@ from airhockey.config.overrides import (
     with_opponents,
     with_overrides,
 )
-from airhockey.config.own_parts import TrainSettings, with_code_beside
+from airhockey.config.own_parts import EXPLOITER, TrainSettings, with_code_beside
 from airhockey.config.samplers import Constant
 from airhockey.config.schema import CheckpointSettings, ConfigFile
 from airhockey.config.section import ConfigError, dotted, parse, under
 from airhockey.config.shipped import find_config
-from airhockey.errors import suggest
+from airhockey.errors import UserError, suggest
 from airhockey.learn.settings import PPOSettings
 from airhockey.spec import BEHAVIOR_NAME, OBSERVATION_SIZE
 
@@ -86,6 +86,9 @@ class TrainConfig:
         if file.checkpoint_settings.inference:
             keys = ["checkpoint_settings", "inference"]
             raise ConfigError(keys, "airhockey train only trains. Use airhockey eval.")
+        if file.train_settings.exploiter and not behavior.self_play:
+            problem = "an exploiter plays in the league, so the behaviour needs a self_play block."
+            raise ConfigError(["train_settings", EXPLOITER], problem)
         return cls(
             behavior=behavior,
             ppo=ppo,
@@ -111,6 +114,20 @@ class TrainConfig:
         with under("behaviors", BEHAVIOR_NAME):
             check_code(self.ppo)
         self.train_settings.check_code()
+        if self.train_settings.exploiter:
+            self.exploiter_config().check_code()
+
+    def exploiter_config(self) -> "TrainConfig":
+        """The recipe of one life of `train_settings.exploiter`."""
+        wish = self.train_settings.exploiter
+        assert wish is not None
+        with under("train_settings", EXPLOITER, "config"):
+            recipe = load_config(
+                wish.config, {"max_steps": wish.max_steps} if wish.max_steps else {}
+            )
+            if recipe.train_settings.exploiter:
+                raise UserError(f"{wish.config} has an exploiter of its own.")
+        return replace(recipe, device=self.device)
 
     def to_yaml(self) -> str:
         """Every value spelt out. Without checkpoint_settings, it can never overwrite a run."""

@@ -23,29 +23,28 @@ class Opponent(NamedTuple):
 class FarSide:
     """An opponent takes a table as an episode starts, and keeps it until that episode ends."""
 
-    def __init__(
-        self, game: Game, players: Mapping[str, Player], oneself: Player | Policy, seed: int
-    ) -> None:
+    def __init__(self, game: Game, players: Mapping[str, Opponent], seed: int) -> None:
+        """`players` holds the first opponent of each share of episodes."""
         self._game = game
         self._random = np.random.default_rng([seed, 2])
-        everyone = [Opponent(None, oneself), *(Opponent(*item) for item in players.items())]
-        self._opponents = dict(enumerate(everyone))
-        self._offered = np.arange(len(everyone))  # to new episodes: `self`, and then the others
+        self._shares = list(players)
+        self._opponents = dict(enumerate(players.values()))
+        self._offered = np.arange(len(players))  # to new episodes, for each share
         self._seated = np.full(len(game.tables), NOBODY)
         self._names: list[str | None] = []
-        memory_size = oneself.memory_size if isinstance(oneself, Policy) else 0
-        self._memory = np.zeros((len(game.tables), memory_size), np.float32)
+        sizes = [one.memory_size for _, one in players.values() if isinstance(one, Policy)]
+        self._memory = np.zeros((len(game.tables), max(sizes, default=0)), np.float32)
 
-    def replace_self(self, name: str | None, policy: Policy) -> None:
-        """In the episodes that start from now on."""
+    def offer(self, share: str, name: str | None, policy: Policy) -> None:
+        """In this share of the episodes that start from now on."""
         known = (key for key, old in self._opponents.items() if old.player is policy)
-        key = self._offered[0] = next(known, max(self._opponents) + 1)
+        key = self._offered[self._shares.index(share)] = next(known, max(self._opponents) + 1)
         self._opponents[key] = Opponent(name, policy)
         needed = np.union1d(self._offered, self._seated)
         self._opponents = {key: one for key, one in self._opponents.items() if key in needed}
 
     def begin(self, tables: np.ndarray, shares: np.ndarray) -> None:
-        """`shares` has a row for each of these new episodes: `self`, and then each player."""
+        """`shares` has a row for each of these new episodes, in the order of `players`."""
         open_seat = self._game.tables["far"]["control"][tables] == Control.ARM
         bounds = shares.cumsum(axis=1)
         draws = self._random.random((len(tables), 1)) * bounds[:, -1:]
@@ -68,9 +67,9 @@ class FarSide:
             else:
                 tables = np.flatnonzero(playing)
                 tables = np.resize(tables, len(tables) + -len(tables) % ROW_MULTIPLE)
-                memory = self._memory[tables]
+                memory = self._memory[tables, : player.memory_size]
                 actions[tables], _ = act(player, game.observations[FAR, tables], memory)
-                self._memory[tables] = memory
+                self._memory[tables, : player.memory_size] = memory
         game.actions[FAR] = actions
 
     def finish(self, tables: np.ndarray) -> None:

@@ -1,11 +1,12 @@
 """The game as the learner sees it: the near arm of every table."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from airhockey.config.own_parts import EXPLOITER
 from airhockey.config.samplers import Sampler, count_draws, draw_settings, draw_values
 from airhockey.config.training import TrainConfig
 from airhockey.learn.policy import Policy
@@ -15,7 +16,7 @@ from airhockey.settings import OPPONENTS, GameSettings
 from airhockey.sim.game import NEAR, Game
 from airhockey.sim.statistics import episode_statistics
 from airhockey.spec import Control
-from airhockey.train.far_side import FarSide
+from airhockey.train.far_side import FarSide, Opponent
 from airhockey.train.league import League
 from airhockey.train.own_rewards import OwnRewards
 
@@ -24,7 +25,8 @@ class Hockey:
     """A `rollout.BatchedEnv`.
 
     Where the opponent is `self`, the far side is played by `rival` if there is one, else from the
-    league if the config has a `self_play` block, else by the learner's own policy.
+    league if the config has a `self_play` block, else by the learner's own policy. An `exploiter`
+    and its past selves play a share of their own in the same way.
     """
 
     def __init__(
@@ -32,7 +34,8 @@ class Hockey:
         config: TrainConfig,
         samplers: Mapping[str, Sampler],
         policy: Policy,
-        rival: Player | None = None,
+        rival: Player | Policy | None = None,
+        exploiter: Policy | None = None,
     ) -> None:
         self._seed, self._own = config.seed, config.train_settings
         self._game = game = Game(config.tables, seed=config.seed)
@@ -42,16 +45,17 @@ class Hockey:
         self.terminated, self.truncated = game.terminated, game.truncated
 
         self_play = config.behavior.self_play
-        self._league = League(self_play, policy, config.seed) if self_play else None
+        self._league = League(self_play, policy, config.seed, exploiter) if self_play else None
         self._rival = rival
         self._only_rival = rival is not None and not config.meets_itself
         self._far_side = None
-        if rival or self._own.opponents or config.meets_itself:
-            players = {
-                name: player if isinstance(player, Player) else load_player(player)
-                for name, player in self._own.opponents.items()
-            }
-            self._far_side = FarSide(game, players, rival or policy, config.seed)
+        if rival or self._own.opponent_names or config.meets_itself:
+            players = {"self": Opponent(None, rival or policy)}
+            for name, one in self._own.opponents.items():
+                players[name] = Opponent(name, one if isinstance(one, Player) else load_player(one))
+            if exploiter:
+                players[EXPLOITER] = Opponent(None, exploiter)
+            self._far_side = FarSide(game, players, config.seed)
         self._own_rewards = OwnRewards(game, self._own.rewards) if self._own.rewards else None
         self._finished = bytearray()  # NumPy joins nested records far more slowly than bytes.
         self.configure(samplers)
@@ -85,8 +89,9 @@ class Hockey:
             league.rate(finished, names)
             if league.advance(step):
                 self._apply_settings()
-                if self._far_side and not self._rival:
-                    self._far_side.replace_self(*league.opponent)
+                for share, pool in league.pools.items():
+                    if self._far_side and not (share == "self" and self._rival):
+                        self._far_side.offer(share, *pool.offered)
         if not len(finished):
             return {}
         return {
@@ -96,18 +101,22 @@ class Hockey:
             **{f"Reward/{name}": returns for name, returns in own.items()},
         }
 
+    def meets(self, opponent: str) -> bool:
+        """Whether the present lesson gives a share to this one of the config's own opponents."""
+        return bool(self._shares[:, self._own.opponent_names.index(opponent)].any())
+
     def configure(self, samplers: Mapping[str, Sampler]) -> None:
         """Move to a new lesson, as each table's episode ends."""
         count, like = count_draws(samplers), self._own.parameters()
         settings = draw_settings({n: s for n, s in samplers.items() if n not in like}, self._seed)
         self._settings = settings * (count // len(settings))
 
-        def columns(kind: str, names: Mapping[str, Any]) -> np.ndarray:
+        def columns(kind: str, names: Iterable[str]) -> np.ndarray:
             keys = [f"{kind}_{name}" for name in names]
             draws = [draw_values(key, samplers[key], self._seed, count, like[key]) for key in keys]
             return np.reshape(draws, (len(keys), count)).T
 
-        self._shares = columns("opponent", self._own.opponents)
+        self._shares = columns("opponent", self._own.opponent_names)
         self._weights = columns("reward", self._own.rewards)
         self._apply_settings()
 
@@ -143,7 +152,7 @@ class Hockey:
                 choice, own = _with_opponents(choice, {"self": 1.0}), 0 * own
             given = [getattr(choice, f"opponent_{name}") for name in OPPONENTS]
             given = given if own.any() else choice.opponent_shares()
-            names = [*OPPONENTS, *self._own.opponents]
+            names = [*OPPONENTS, *self._own.opponent_names]
             scaled = np.array([*given, *own]) * [priority(name) for name in names]
             scaled /= scaled.sum()
             built_in, others = np.split(scaled, [len(OPPONENTS)])

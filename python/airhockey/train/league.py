@@ -1,4 +1,4 @@
-"""Self-play: a rated pool of past selves and other players, the hardest met most often."""
+"""Self-play: past selves, exploiters and other players, rated so that the hardest are met most."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -8,9 +8,11 @@ import numpy as np
 from torch import Tensor
 
 from airhockey.config.behavior import SelfPlay
+from airhockey.config.own_parts import EXPLOITER
 from airhockey.learn.policy import Policy
 from airhockey.settings import OPPONENTS
 from airhockey.spec import Control, Kind
+from airhockey.train.pool import Pool
 
 SCRIPTED = {
     control: name
@@ -24,23 +26,25 @@ EPISODE_STAKE = 1.0
 MAX_STAKE = 64.0
 # Added to every chance of losing, so that a beaten opponent is not forgotten.
 PRIORITY_FLOOR = 0.1
+# Where a checkpoint holds each pool.
+_STATE_KEYS = {"self": "pool", EXPLOITER: "exploiters"}
 
 
 class League:
-    """One past self at a time is offered to new episodes whose opponent is `self`.
-
-    That takes few network passes per step however large the pool is. A past self is named for its
-    step. Ratings are Elo, from the training episodes.
+    """Ratings are Elo, from the training episodes. A pool's members are named for their step.
 
     Attributes:
-        opponent: the name and policy of the one on offer. The current policy has no name.
+        pools: by the opponent whose share of episodes each one plays, `self` or `exploiter`.
     """
 
-    def __init__(self, settings: SelfPlay, policy: Policy, seed: int) -> None:
-        self._settings, self._latest = settings, policy
-        self.opponent: tuple[str | None, Policy] = None, policy
-        self._random = np.random.default_rng(seed)
-        self._pool: dict[str, Policy] = {}
+    def __init__(
+        self, settings: SelfPlay, policy: Policy, seed: int, exploiter: Policy | None = None
+    ) -> None:
+        self._settings = settings
+        random = np.random.default_rng(seed)
+        self.pools = {"self": Pool(settings, policy, random)}
+        if exploiter:
+            self.pools[EXPLOITER] = Pool(settings, exploiter, random)
         self._rating = settings.initial_elo
         self._ratings: dict[str, float] = {}
         self._next_save = settings.save_steps
@@ -52,7 +56,7 @@ class League:
         controls, scores = results["far"]["control"], defaultdict(list)
         for row in np.flatnonzero(np.isin(results["kind"], RATED_KINDS)):
             name = names[row] or SCRIPTED.get(controls[row])
-            if name and (name in self._pool or not name.isdigit()):  # It may have left the pool.
+            if name and (name in self._ratings or not _is_pooled(name)):  # It may have left.
                 scores[name].append(outcomes[row])
         for name, against in scores.items():
             self._ratings.setdefault(name, self._settings.initial_elo)
@@ -62,19 +66,17 @@ class League:
             self._ratings[name] -= gain
 
     def advance(self, step: int) -> bool:
-        """Add to the pool and change the opponent, as each falls due. True if the latter did."""
+        """Add to the pools and change their offers, as each falls due. True if the latter did."""
         if step >= self._next_save:
             self._next_save = step + self._settings.save_steps
-            self._admit(str(step), self._latest.get_weights(), self._rating)
+            for kind, pool in self.pools.items():
+                name = str(step) if kind == "self" else f"{step} {kind}"
+                self._admit(pool, name, pool.latest.get_weights(), self._rating)
         if step < self._next_swap:
             return False
         self._next_swap = step + self._settings.swap_steps
-        self.opponent = None, self._latest
-        if self._pool and self._random.random() >= self._settings.play_against_latest_model_ratio:
-            names = list(self._pool)
-            priorities = np.array([self.priority(name) for name in names])
-            name = names[self._random.choice(len(names), p=priorities / priorities.sum())]
-            self.opponent = name, self._pool[name]
+        for pool in self.pools.values():
+            pool.swap(self.priority)
         return True
 
     def priority(self, name: str) -> float:
@@ -82,33 +84,39 @@ class League:
         return (1 - self._expected_score(name) + PRIORITY_FLOOR) / (0.5 + PRIORITY_FLOOR)
 
     def statistics(self) -> dict[str, float]:
-        others = {name: elo for name, elo in self._ratings.items() if name not in self._pool}
+        others = {name: elo for name, elo in self._ratings.items() if not _is_pooled(name)}
         return {
             "Self-play/ELO": self._rating,
-            "Self-play/Pool Size": len(self._pool),
+            "Self-play/Pool Size": sum(len(pool.members) for pool in self.pools.values()),
             **{f"Self-play/ELO of {name}": rating for name, rating in others.items()},
         }
 
     def state(self) -> dict[str, Any]:
         return {
-            "pool": {name: policy.get_weights() for name, policy in self._pool.items()},
+            **{_STATE_KEYS[kind]: pool.weights() for kind, pool in self.pools.items()},
             "rating": self._rating,
             "ratings": dict(self._ratings),
             "next_save": self._next_save,
         }
 
     def restore(self, state: Mapping[str, Any]) -> None:
-        self._pool, self._ratings = {}, dict(state["ratings"])
+        ratings = state["ratings"]
+        self._ratings = {name: elo for name, elo in ratings.items() if not _is_pooled(name)}
         self._rating, self._next_save = state["rating"], state["next_save"]
-        for name, weights in state["pool"].items():
-            self._admit(name, weights, self._ratings[name])
+        for kind, pool in self.pools.items():
+            pool.members.clear()
+            for name, weights in state.get(_STATE_KEYS[kind], {}).items():
+                self._admit(pool, name, weights, ratings[name])
 
-    def _admit(self, name: str, weights: Mapping[str, Tensor], rating: float) -> None:
-        self._pool[name] = self._latest.frozen_copy(int(self._random.integers(2**63)))
-        self._pool[name].load_weights(weights)
+    def _admit(self, pool: Pool, name: str, weights: Mapping[str, Tensor], rating: float) -> None:
         self._ratings[name] = rating
-        for oldest in list(self._pool)[: -self._settings.window]:
-            del self._pool[oldest], self._ratings[oldest]
+        for leaver in pool.admit(name, weights):
+            del self._ratings[leaver]
 
     def _expected_score(self, name: str) -> float:
         return 1 / (1 + 10 ** ((self._ratings.get(name, self._rating) - self._rating) / 400))
+
+
+def _is_pooled(name: str) -> bool:
+    """No other opponent's name may start with a digit."""
+    return name[0].isdigit()

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from airhockey.config.own_parts import EXPLOITER
 from airhockey.config.training import TrainConfig
 from airhockey.evaluation import Scores, evaluate
 from airhockey.evaluation.scores import MEASURES
@@ -12,12 +13,14 @@ from airhockey.learn.checkpoint import Checkpoint
 from airhockey.learn.experience import Experience
 from airhockey.learn.export import onnx_bytes
 from airhockey.learn.hardware import find_device
+from airhockey.learn.policy import Policy
 from airhockey.learn.ppo import PPO
 from airhockey.players import Player, load_player, model_player
 from airhockey.runner.runner import RETURN, STATE_KEY, Assessment, Callback, Runner, Statistics
 from airhockey.sim.game import Game
 from airhockey.spec import ACTION_SIZE, OBSERVATION_SIZE
 from airhockey.train.curriculum import Curriculum
+from airhockey.train.exploiter import Exploiter
 from airhockey.train.hockey import Hockey
 
 TRIALS, FINAL_TRIALS = 100, 500
@@ -42,7 +45,10 @@ class Trainer(Runner):
     scores: Scores
 
     def __init__(
-        self, config: TrainConfig, rival: Player | None = None, callbacks: Iterable[Callback] = ()
+        self,
+        config: TrainConfig,
+        rival: Player | Policy | None = None,
+        callbacks: Iterable[Callback] = (),
     ) -> None:
         """`rival` plays the config's `opponent_self` share, or every episode if it has none."""
         if config.seed < 0:
@@ -52,7 +58,12 @@ class Trainer(Runner):
         device = find_device(config.device)
         learner = PPO(config.ppo, OBSERVATION_SIZE, ACTION_SIZE, config.seed, device)
         self._curriculum = Curriculum(config.parameters)
-        self._hockey = Hockey(config, self._curriculum.samplers(), learner.policy, rival)
+        self._exploiter = exploiting = None
+        if config.train_settings.exploiter:
+            self._exploiter = Exploiter(config, lambda recipe: Trainer(recipe, learner.policy))
+            exploiting = self._exploiter.policy
+        samplers = self._curriculum.samplers()
+        self._hockey = Hockey(config, samplers, learner.policy, rival, exploiting)
         callbacks = [*config.train_settings.callbacks, *callbacks]
         super().__init__(self._hockey, learner, config.behavior.max_steps, callbacks)
         Game(1).step()  # A first run compiles the simulator here, before the clock starts.
@@ -68,6 +79,8 @@ class Trainer(Runner):
     def review(self, experience: Experience) -> Statistics:
         """Report the episodes that ended, and move the league and the curriculum on."""
         statistics: dict[str, Any] = self._hockey.after_update(self.step)
+        if self._exploiter and self._hockey.meets(EXPLOITER):
+            statistics |= self._exploiter.keep_up(len(experience))
         if met := self._curriculum.advance(self.progress, statistics.get(RETURN, ())):
             self._hockey.configure(self._curriculum.samplers())
             if any(criteria.require_reset for criteria in met):
@@ -91,6 +104,7 @@ class Trainer(Runner):
 
     def state(self) -> dict[str, Any]:
         own = {"curriculum": self._curriculum.state(), "hockey": self._hockey.state()}
+        own |= {EXPLOITER: self._exploiter.state()} if self._exploiter else {}
         return {STATE_KEY: super().state()[STATE_KEY] | {"seed": self.config.seed} | own}
 
     def resume(self, checkpoint: Checkpoint) -> None:
@@ -98,6 +112,8 @@ class Trainer(Runner):
         state = checkpoint.extra.get(STATE_KEY, {})
         if "curriculum" in state:
             self._curriculum.restore(state["curriculum"])
+        if self._exploiter and EXPLOITER in state:
+            self._exploiter.restore(state[EXPLOITER])
         # Under mlagents-learn, the run went on without this curriculum.
         while self._curriculum.advance(self.progress, ()):
             pass
