@@ -21,10 +21,14 @@ gymnasium.register(
 
 
 def export_policy(policy: Any, path: "str | os.PathLike[str]") -> None:
-    """Write an ONNX file for `eval`, `play` and Unity, and check that it acts as `policy` does.
+    """Write a policy as an ONNX file for `airhockey eval`, `airhockey play` and Unity.
 
-    `policy` is a torch module from observations [rows, 22] to actions [rows, 2], or a
-    Stable-Baselines3 model.
+    The file is run once, to check that it acts as the policy does.
+
+    Args:
+        policy: a Stable-Baselines3 model, or a torch module from observations [rows, 22] to
+            actions [rows, 2].
+        path: the file to write or replace.
     """
     from airhockey.files import user_path
     from airhockey.learn.foreign import export_foreign
@@ -34,14 +38,17 @@ def export_policy(policy: Any, path: "str | os.PathLike[str]") -> None:
 
 
 def parallel_env(**options: Any) -> "AirHockeyParallelEnv":
-    """The two-arm game, as a PettingZoo parallel environment."""
+    """Make the game between two arms, as a PettingZoo parallel environment.
+
+    The options are those of `airhockey.envs.parallel.AirHockeyParallelEnv`.
+    """
     from airhockey.envs.parallel import AirHockeyParallelEnv
 
     return AirHockeyParallelEnv(**options)
 
 
 def env(**options: Any) -> "AECEnv":
-    """The same game in PettingZoo's turn-by-turn form."""
+    """Make the game of `parallel_env` in PettingZoo's turn-by-turn (AEC) form."""
     from pettingzoo.utils.conversions import parallel_to_aec_wrapper
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 

@@ -19,7 +19,13 @@ _AGENTS = ("arm_0", "arm_1")
 
 
 class AirHockeyParallelEnv(ParallelEnv):
-    """Two arms, each seeing the table from its own end. docs/environments.md lists the keywords."""
+    """The agents "arm_0" and "arm_1" on one table, which each sees from its own end.
+
+    Args:
+        render_mode: "rgb_array" makes `render` return a picture of the table.
+        max_cycles: truncates an episode after this many steps.
+        **options: `observation`, or any game setting that does not choose the opponent.
+    """
 
     metadata = METADATA | {"name": "airhockey_v0", "is_parallelizable": True}
 
@@ -83,7 +89,7 @@ class AirHockeyParallelEnv(ParallelEnv):
         return self._tables.picture(0) if self._tables.can_render() else None
 
     def state(self) -> np.ndarray:
-        """Both arms' full observations, for a critic that sees the whole table."""
+        """Return both arms' full observations, for a critic that sees the whole table."""
         return self._tables.game.observations[:, 0].flatten()
 
     def _observations(self) -> dict[str, np.ndarray]:

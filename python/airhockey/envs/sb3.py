@@ -18,7 +18,14 @@ except ImportError:
 
 
 class AirHockeyVecEnv(VecEnv):
-    """Every table in one compiled call. docs/environments.md lists the keywords."""
+    """Many arms, each against an opponent, as a vector environment for Stable-Baselines3.
+
+    Args:
+        num_envs: the number of tables, which one compiled call steps together.
+        settings: the game's settings, as `configure` takes them.
+        render_mode: "rgb_array" makes `render` return a picture.
+        **options: `opponent`, `observation` or any game setting. docs/environments.md has more.
+    """
 
     def __init__(
         self,

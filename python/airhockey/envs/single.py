@@ -20,7 +20,12 @@ from airhockey.spec import ACTION_SIZE
 
 
 class AirHockeyEnv(gymnasium.Env[np.ndarray, np.ndarray]):
-    """One arm against an opponent. docs/environments.md lists the keywords."""
+    """One arm against an opponent. `gymnasium.make("AirHockey-v0")` makes it.
+
+    Args:
+        render_mode: "rgb_array" makes `render` return a picture of the table.
+        **options: `opponent`, `observation` or any game setting. docs/environments.md has more.
+    """
 
     metadata = METADATA
 

@@ -20,7 +20,14 @@ _TERM_MASKS = [f"_{name}" for name in REWARD_NAMES]
 
 
 class AirHockeyVectorEnv(VectorEnv):
-    """Many arms, each against an opponent. docs/environments.md lists the keywords."""
+    """Many arms, each against an opponent. `gymnasium.make_vec("AirHockey-v0", n)` makes it.
+
+    Args:
+        num_envs: the number of tables, which one compiled call steps together.
+        render_mode: "rgb_array" makes `render` return a picture of each table.
+        autoreset_mode: when a table whose episode has ended starts the next, as in Gymnasium.
+        **options: `opponent`, `observation` or any game setting. docs/environments.md has more.
+    """
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 

@@ -24,7 +24,10 @@ _ZIP_MARK = b"PK\x03\x04"
 def save_checkpoint(
     path: Path, learner: PPO, step: int, extra: dict[str, Any] | None = None
 ) -> None:
-    """Replace `path` atomically. `extra` holds tensors and plain Python values, not numpy ones."""
+    """Write the learner's state at `step` to `path`, whole or not at all.
+
+    `extra` is saved with it, and may hold tensors and plain Python values, but not NumPy ones.
+    """
     content = {
         FORMAT_KEY: FORMAT_VERSION,
         "settings": learner.settings.as_data(),
@@ -40,7 +43,15 @@ def save_checkpoint(
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """A checkpoint file's content, on the CPU."""
+    """The content of a checkpoint file, on the CPU. `load_checkpoint` returns it.
+
+    Attributes:
+        path: the file that it was read from.
+        settings: the `PPOSettings` of the run.
+        step: how many steps had been played.
+        weights: both networks and the running statistics, by name.
+        extra: what was given to `save_checkpoint` under that name.
+    """
 
     path: Path
     settings: PPOSettings
@@ -52,7 +63,7 @@ class Checkpoint:
     extra: dict[str, Any]
 
     def initialize(self, learner: PPO) -> None:
-        """Start a new run from these networks and running statistics."""
+        """Give `learner` these networks and running statistics, to start a new run from."""
         differences = _differences(_architecture(self), _architecture(learner))
         # A user's module may have been edited since.
         differences = differences or _differences(
@@ -65,13 +76,13 @@ class Checkpoint:
             learner.optimizer.boost_left = 0.0
 
     def resume(self, learner: PPO) -> None:
-        """Continue the run: also restore the optimiser and the random numbers."""
+        """Do as `initialize` does, and also restore the optimiser and the random numbers."""
         self.initialize(learner)
         learner.optimizer.load_state(self.optimizer)
         learner.policy.random.bit_generator.state = self.random
 
     def learner(self, settings: PPOSettings | None = None) -> PPO:
-        """The saved learner, on the CPU. Code of the user's own runs only if `settings` name it."""
+        """Rebuild the saved learner. Code of the user's own runs only if `settings` name it."""
         if settings is None:
             settings = replace(self.settings, loss=None, extra_losses={})
             if own := settings.code():
@@ -85,7 +96,7 @@ class Checkpoint:
 
 
 def load_checkpoint(path: Path) -> Checkpoint:
-    """Read `path`, or raise `UserError` saying why it cannot be used."""
+    """Read a checkpoint, or raise `UserError` saying why not. It runs no code from the file."""
     try:
         data = path.read_bytes()
     except OSError as error:

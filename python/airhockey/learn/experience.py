@@ -8,21 +8,31 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Experience:
-    """Steps laid out as [time, table], float32 or bool.
+    """Steps as they were played, in float32 or bool arrays that are indexed by [time, table].
 
     A step is followed by the next one down its column, unless it is terminated (nothing follows)
     or truncated (more would have followed: a time limit, or the end of the recording). So the
     last row is all one or the other, and trajectories of any lengths fit in a single column.
+
+    Attributes:
+        observations: [time, table, observation], from before the action.
+        actions: [time, table, action], as sampled, so not clipped.
+        log_probs: [time, table], of those actions.
+        rewards: [time, table].
+        terminated: [time, table].
+        truncated: [time, table], never true together with `terminated`.
+        final_observations: what came after each step that is either, in row-major order.
+        memories: [time, table, memory], from before the action. It is empty without an LSTM.
     """
 
-    observations: np.ndarray  # [time, table, observation], from before the action
-    actions: np.ndarray  # [time, table, action], as sampled, so not clipped
-    log_probs: np.ndarray  # [time, table]
-    rewards: np.ndarray  # [time, table]
-    terminated: np.ndarray  # [time, table]
-    truncated: np.ndarray  # [time, table], never together with terminated
-    final_observations: np.ndarray  # what came after each step that is either, in row-major order
-    memories: np.ndarray  # [time, table, memory], from before the action. No LSTM, no columns.
+    observations: np.ndarray
+    actions: np.ndarray
+    log_probs: np.ndarray
+    rewards: np.ndarray
+    terminated: np.ndarray
+    truncated: np.ndarray
+    final_observations: np.ndarray
+    memories: np.ndarray
 
     def __post_init__(self) -> None:
         if not self.ends[-1].all():
@@ -48,7 +58,11 @@ class Experience:
         terminated: bool,
         memories: np.ndarray | None = None,
     ) -> "Experience":
-        """One agent's consecutive steps, each array indexed by time."""
+        """Make the experience of one agent's consecutive steps. Each array is indexed by time.
+
+        `final_observation` is what followed the last step, and `terminated` says whether the
+        episode ended there by the task's own rules.
+        """
         last = np.arange(len(rewards))[:, None] == len(rewards) - 1
         memories = np.empty((len(rewards), 0)) if memories is None else memories
         return cls(
@@ -64,7 +78,7 @@ class Experience:
 
     @classmethod
     def join(cls, parts: Sequence["Experience"]) -> "Experience":
-        """The parts one after another in time."""
+        """Put the parts one after another in time."""
         names = [field.name for field in fields(cls)]
         return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
 

@@ -27,7 +27,15 @@ def export_onnx(
     metadata: Mapping[str, str] | None = None,
     sensors: Sequence[Shape] | None = None,
 ) -> None:
-    """Replace `path` atomically with the model of `onnx_bytes`."""
+    """Write the learner's policy as an ONNX model for Unity, once it is seen to act the same.
+
+    Args:
+        path: the file, which is replaced whole or not at all.
+        learner: the learner whose policy is exported.
+        metadata: text to store in the model, by name.
+        sensors: the shapes of the inputs obs_0, obs_1 and so on. By default they are the vector
+            and then the images.
+    """
     write_atomically(path, onnx_bytes(learner, metadata, sensors))
 
 

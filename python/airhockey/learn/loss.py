@@ -14,7 +14,14 @@ MAX_LOG_RATIO = 20.0
 def ppo_loss(
     batch: Batch, policy: Policy, epsilon: float, beta: float
 ) -> tuple[Tensor, dict[str, Tensor]]:
-    """The loss of one mini-batch, and figures to log. The mean of each figure is taken later."""
+    """Return the loss of one mini-batch, and tensors whose means are logged under their names.
+
+    Args:
+        batch: the steps to learn from.
+        policy: the actor and the critic.
+        epsilon: how far the probability ratio may move from 1, at this point of its schedule.
+        beta: the weight of the entropy bonus, at this point of its schedule.
+    """
     distribution, values = policy.evaluate(batch.observations, batch.memory)
 
     log_ratio = distribution.log_prob(batch.actions) - batch.log_probs

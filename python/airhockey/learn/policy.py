@@ -26,10 +26,13 @@ VALUE_GAIN = 0.0
 
 
 class Policy(nn.Module):
-    """Observations are rows as `Spaces` lays them out, and as the environment gave them.
+    """The actor and the critic as one torch module. `PPO` builds it, and a loss is given it.
+
+    Its methods take observations as the environment gave them, one to a row, and normalise them.
 
     Attributes:
-        memory_size: the width of a row of memory, which is the actor's and then the critic's.
+        memory_size: the width of a row of memory: the actor's, and then the critic's. It is 0
+            without an LSTM.
         returns: the statistics that turn the critic's standardised values into rewards.
         random: the source of all the learner's random numbers.
     """
@@ -56,20 +59,24 @@ class Policy(nn.Module):
         self.eval()  # Only an update switches dropout and batch statistics on.
 
     def forward(self, observations: Tensor, memory: Memory | None = None) -> Distribution:
-        """The distribution over actions for each row."""
+        """Return the distribution over actions for each row. Call it as `policy(...)`.
+
+        The distribution has `sample()`, `log_prob(actions)`, `entropy()` and `mode`, which is the
+        deterministic action. In a loss, give `batch.memory` as the memory.
+        """
         inputs, mask = self.inputs(observations)
         return self.distribution(self._run(self.actor, inputs, memory)[0], mask)
 
     def evaluate(
         self, observations: Tensor, memory: Memory | None = None
     ) -> tuple[Distribution, Tensor]:
-        """The distribution, and the standardised value of each row."""
+        """Return the results of both `forward` and `value`, in one pass."""
         inputs, mask = self.inputs(observations)
         features = [self._run(trunk, inputs, memory)[0] for trunk in self.trunks]
         return self.distribution(features[0], mask), self.value_head(features[-1]).squeeze(1)
 
     def value(self, observations: Tensor, memory: Memory | None = None) -> Tensor:
-        """The standardised value of each row."""
+        """Return the critic's value of each row, on the standardised scale of `batch.returns`."""
         features, _ = self._run(self.trunks[-1], self.inputs(observations)[0], memory)
         return self.value_head(features).squeeze(1)
 
@@ -83,11 +90,11 @@ class Policy(nn.Module):
         deterministic: bool = False,
         memory: np.ndarray | None = None,
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Actions [row, action] and their log-probabilities [row].
+        """Choose actions [row, action], and return them with their log-probabilities [row].
 
         Learn from the actions as they are, and clip the continuous ones to [-1, 1] for the
         environment. A policy with an LSTM takes `memory` [row, memory_size], which is all zeros at
-        the start of an episode, and moves it on in place.
+        the start of an episode, and updates it in place.
         """
         device = self.device
         with torch.no_grad(), seeded(self.random, device):

@@ -38,7 +38,25 @@ MIN_CHUNK = 256
 
 
 class PPO:
-    """Play with `policy.act`, and call `update` after every `settings.steps_per_update` steps."""
+    """The learner: a policy, its optimiser, and the update that improves it.
+
+    Play with `policy.act`, and call `update` after every `settings.steps_per_update` steps.
+
+    Args:
+        settings: the hyperparameters and the shape of the networks.
+        observation_size: the length of the vector part of an observation.
+        action_size: the number of continuous actions, which may be 0.
+        seed: fixes the first weights and all of the learner's random numbers.
+        device: where the networks live.
+        images: the shape [channels, height, width] of each image in an observation.
+        branches: the number of choices in each discrete action.
+
+    Attributes:
+        policy: the `Policy` that is being trained.
+        settings: the settings that it was given.
+        optimizer: `optimizer.step(loss, learning_rate)` takes one step down a loss, for a subclass
+            with its own `update`.
+    """
 
     def __init__(
         self,
@@ -51,7 +69,6 @@ class PPO:
         images: Sequence[Shape] = (),
         branches: Sequence[int] = (),
     ) -> None:
-        """The sizes are those of `Spaces`."""
         self.settings = settings
         self.spaces = Spaces(
             int(observation_size),
@@ -77,7 +94,10 @@ class PPO:
         """Learn from new experience, when `progress` (0 to 1) of training is done.
 
         Returns statistics under their TensorBoard names. After any error, the weights are those
-        that it began with.
+        that the update began with.
+
+        Raises:
+            DivergedError: a loss, a weight or a running statistic is not finite.
         """
         weights = list(self.policy.state_dict().values())
         last_good = [tensor.clone() for tensor in weights]
@@ -97,7 +117,7 @@ class PPO:
         return statistics
 
     def values(self, observations: np.ndarray) -> np.ndarray:
-        """The critic's estimate of the discounted return from each row, with an empty memory."""
+        """Estimate the discounted return from each row of observations, with an empty memory."""
         rows = self._tensor(np.asarray(observations, np.float32))
         memories = rows.new_zeros(len(rows), self.policy.memory_size)
         return self._values(rows, memories).numpy(force=True)

@@ -11,10 +11,17 @@ from airhockey.learn.policy import Policy
 
 
 class BatchedEnv(Protocol):
-    """Tables that restart by themselves. Arrays have a row per table and may be reused by `step`.
+    """What the learner needs of a batch of environments, or tables, that restart by themselves.
 
-    When an episode ends, `observations` already shows the next one, and `final_observations`
-    holds the last view of the old one. Its other rows are not read.
+    Every array has a row for each table, and `step` may overwrite it.
+
+    Attributes:
+        observations: what each table shows now. After an episode ends, it shows the next one.
+        rewards: what the last step paid.
+        terminated: whether the last step ended the episode by the task's own rules.
+        truncated: whether a time limit ended it.
+        final_observations: the last observation of an episode that has just ended. The other rows
+            are not read.
     """
 
     observations: np.ndarray
@@ -30,7 +37,7 @@ class BatchedEnv(Protocol):
 def collect(
     env: BatchedEnv, policy: Policy, steps: int, memory: np.ndarray | None = None
 ) -> Experience:
-    """Play `steps` steps on every table.
+    """Play `steps` steps on every table, and return them for `PPO.update`.
 
     A policy with an LSTM needs `memory` [table, policy.memory_size]: zeros at first, and then the
     same array in every call.

@@ -76,7 +76,11 @@ def _extra_losses(value: Any) -> dict[str, ExtraLoss]:
 
 @dataclass(frozen=True)
 class PPOSettings:
-    """Sizes count steps summed over all tables. Bad values raise `UserError`."""
+    """The learner's hyperparameters, and the shape of its networks.
+
+    docs/learner.md describes every field. Sizes count steps summed over all tables. A bad value
+    raises `UserError`.
+    """
 
     # What is learned from, and how often
     buffer_size: int = option(10240, "Steps that each update learns from.", 1, MAX_STEPS)
@@ -120,7 +124,7 @@ class PPOSettings:
     )
     max_grad_norm: float = option(1.0, "Longer gradients are shortened to this.", 1e-6, 1e9)
     precision: Literal["auto", "float32", "bfloat16"] = option(
-        "auto", "Of the hidden layers. Auto is bfloat16 where the processor has it."
+        "auto", "The hidden layers' precision. Auto is bfloat16 where the processor has it."
     )
     one_thread: bool = option(False, "Whether even large networks learn on one thread.")
 
@@ -173,7 +177,7 @@ class PPOSettings:
 
     @property
     def steps_per_update(self) -> int:
-        """How many new steps to collect before each update."""
+        """How many new steps each update expects."""
         return self.update_interval or self.buffer_size
 
     def scheduled(self, name: str, progress: float) -> float:

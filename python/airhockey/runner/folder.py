@@ -29,11 +29,21 @@ def run_in_folder(
     stop: StopRequest | None = None,
     prepare: Callable[[], None] = lambda: None,
 ) -> None:
-    """Train to the end, or until `stop` has a signal. The caller holds the folder.
+    """Train to the end, with checkpoints, models and TensorBoard's logs in a folder.
 
-    Nothing is written, and `prepare` is not called, before one update has worked and its model has
-    been exported. So whatever fails at the start leaves the folder as it was. So does a run that
-    was already complete.
+    Nothing is written before one update has worked and its model has been exported. So whatever
+    fails at the start leaves the folder as it was. So does a run that was already complete.
+
+    Args:
+        runner: the training loop.
+        folder: where to write. Hold it with `with folder.held():` during the call.
+        summary_freq: the steps between TensorBoard summaries.
+        checkpoint_interval: the steps between numbered checkpoints.
+        keep_checkpoints: how many of those stay. 0 keeps all.
+        max_seconds: stops the run after it has trained this long.
+        console: where to print progress. By default nothing is printed.
+        stop: ends the run early, once it has received a signal.
+        prepare: is called once, just before the first file is written.
     """
     console, stop = console or Console(quiet=True), stop or StopRequest()
     runner.folder, first_step = folder, runner.step

@@ -24,17 +24,32 @@ STATE_KEY = "train"  # in a checkpoint's `extra`
 
 
 class Assessment(NamedTuple):
-    cells: dict[str, str]  # for a line of progress, by heading
-    scalars: dict[str, float]  # for TensorBoard
+    """What `Runner.assess` returns.
+
+    Attributes:
+        cells: the text of a line of progress, by heading.
+        scalars: values for TensorBoard, by name.
+    """
+
+    cells: dict[str, str]
+    scalars: dict[str, float]
 
 
 class Runner:
-    """A learner and a batch of environments. `for _ in runner.updates(): pass` is a whole run.
+    """The training loop, in memory. `for _ in runner.updates(): pass` is a whole run.
 
-    A task adapts it by overriding the methods from `review` on.
+    A task can adapt it by overriding `review`, `assess`, `statistics`, `state` and `resume`.
+
+    Args:
+        env: the batch of environments to play in.
+        learner: a `PPO`, or an instance of a subclass with its own `update`.
+        max_steps: the length of the run, in steps summed over all tables.
+        callbacks: functions that are called as `callback(runner, statistics)` after each update.
+            Each may return a dict of numbers to log.
 
     Attributes:
-        folder: where the run is kept, or None for one in memory.
+        learner: the learner that it was given.
+        folder: the `RunFolder` in which the run is kept, or None for a run in memory.
     """
 
     legend = "The mean return of the latest episodes."
@@ -53,21 +68,21 @@ class Runner:
 
     @property
     def step(self) -> int:
-        """Steps played so far, summed over tables."""
+        """The number of steps played so far, summed over all tables."""
         return self.schedule.step
 
     @property
     def seconds(self) -> float:
-        """Time spent in the current call of `updates`."""
+        """The time spent in the current call of `updates`."""
         return self.schedule.seconds
 
     @property
     def progress(self) -> float:
-        """From 0 to 1, towards whichever limit is nearer. Schedules and curricula follow it."""
+        """The share of the run that is done, by the nearer limit. Schedules follow it."""
         return self.schedule.progress
 
     def updates(self, max_seconds: float | None = None) -> Iterator[Statistics]:
-        """Train until `max_steps` or `max_seconds`, pausing after each update."""
+        """Train until `max_steps` or `max_seconds`, and yield the statistics of each update."""
         schedule, learner, self._stopping = self.schedule, self.learner, False
         schedule.start(max_seconds)
         while schedule.progress < 1 and not self._stopping:
@@ -93,7 +108,7 @@ class Runner:
         self._memory[:] = self._returns[:] = self._lengths[:] = 0
 
     def review(self, experience: Experience) -> Statistics:
-        """After each update: what there is to log of the episodes that ended."""
+        """Return what to log of the episodes that ended. It is called after each update."""
         returns, lengths = [], []
         endings = experience.ends
         endings[-1] = self.env.terminated | self.env.truncated  # The others are only cut off.
@@ -106,19 +121,20 @@ class Runner:
         return {RETURN: np.array(returns), LENGTH: np.array(lengths)} if returns else {}
 
     def assess(self, final: bool) -> Assessment:
-        """Now and then, and at the end: how well the policy does."""
+        """Say how well the policy does, for each line of progress and at the end of the run."""
         latest = self._latest_return
         return Assessment({"return": "-" if latest is None else f"{latest:.2f}"}, {})
 
     def statistics(self) -> dict[str, float]:
-        """For each summary: values that are read off rather than averaged."""
+        """Return values to log as they stand at each summary, without averaging."""
         return {}
 
     def state(self) -> dict[str, Any]:
-        """What a checkpoint's `extra` must hold for `resume`."""
+        """Return what a checkpoint's `extra` must hold for `resume`."""
         return {STATE_KEY: self.schedule.state()}
 
     def resume(self, checkpoint: Checkpoint) -> None:
+        """Restore the learner and the step count from a checkpoint."""
         checkpoint.resume(self.learner)
         self.schedule.restore(checkpoint.step, checkpoint.extra.get(STATE_KEY, {}))
 
