@@ -41,7 +41,8 @@ def traces():
 
 
 def test_every_example_is_run_here():
-    assert {path.stem for path in EXAMPLES.glob("*.py")} == {*TRACES, "export_sac", "own_task"}
+    others = {"export_sac", "own_algorithm", "own_task"}
+    assert {path.stem for path in EXAMPLES.glob("*.py")} == {*TRACES, *others}
 
 
 @pytest.mark.parametrize("name", TRACES)
@@ -70,6 +71,11 @@ def test_sac_plays_as_it_does_in_stable_baselines3():
     expected, _ = model.predict(seen, deterministic=True)
     assert load_player("sac.onnx").policy(seen) == pytest.approx(expected, abs=1e-5)
     assert main(["eval", "sac.onnx", "--opponent", "com", "--trials", "2"]) == 0
+
+
+def test_another_algorithm_learns_to_save_shots():
+    assert run("own_algorithm")["scores"].shots.rate() > 0.6  # An idle arm saves 43%.
+    assert "Losses/Reinforce" in scalars(RunFolder(Path("results/reinforce")))
 
 
 def test_the_runner_learns_another_task_and_resumes_it():

@@ -1,4 +1,7 @@
-"""Stable-Baselines3's SAC as a model for `airhockey eval`, `airhockey play` and Unity."""
+"""Stable-Baselines3's SAC as a model for `airhockey eval`, `airhockey play` and Unity.
+
+uv run --extra bench python docs/examples/export_sac.py
+"""
 
 import gymnasium
 from stable_baselines3 import SAC

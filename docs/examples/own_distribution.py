@@ -1,8 +1,7 @@
 """Your own distribution over actions. The same from the command line:
 
-airhockey train ppo --set hyperparameters.policy_head=docs/examples/own_distribution.py:Head \
-    hyperparameters.min_deviation=0
-"""
+airhockey train ppo --set hyperparameters.policy_head=docs/examples/own_distribution.py:Head hyperparameters.min_deviation=0
+"""  # noqa: E501 (no way of breaking a line suits every shell)
 
 from torch import nn
 from torch.distributions import Independent, Normal

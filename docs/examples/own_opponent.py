@@ -1,4 +1,4 @@
-"""Your own opponent, in a mix with a shipped model and COM. The same from the command line:
+"""Your own opponent, in a mix with a shipped model and `com`. The same from the command line:
 
 airhockey train --opponent docs/examples/own_opponent.py:Wall=2 --opponent champion --opponent com
 """

@@ -1,8 +1,7 @@
 """Your own reward term, logged as Reward/home. The same from the command line:
 
-airhockey train --set train_settings.rewards.home=docs/examples/own_reward.py:home \
-    environment_parameters.reward_home=0.05
-"""
+airhockey train --set train_settings.rewards.home=docs/examples/own_reward.py:home environment_parameters.reward_home=0.05
+"""  # noqa: E501 (no way of breaking a line suits every shell)
 
 import numpy as np
 
