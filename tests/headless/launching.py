@@ -5,6 +5,8 @@ import sysconfig
 import time
 from pathlib import Path
 
+import psutil
+
 ROOT = Path(__file__).parents[2]
 LAUNCHER = ROOT / "builds" / "Headless"
 PLAYER = Path(shutil.which("airhockey-headless", path=sysconfig.get_path("scripts")))
@@ -15,3 +17,10 @@ def wait_until(condition, seconds=120):
     while not condition():
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.05)
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -4,22 +4,14 @@ import json
 import os
 import signal
 
-import psutil
 import pytest
 
 pytest.importorskip("mlagents")
 from airhockey.errors import UserError
 from airhockey.launching import loopback_hosts
 from airhockey.learn.checkpoint import load_checkpoint
-from tests.headless.launching import wait_until
+from tests.headless.launching import has_ended, wait_until
 from tests.mlagents_plugin.running import Learn, curriculum, listeners, shipped, snapshot
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def status_of(learn):
@@ -80,7 +72,7 @@ def test_nothing_is_lost(tmp_path):
 
     with learn.started("--resume", "--timeout-wait=30") as trainer:
         learn.wait_for(trainer, reached(killed.step + 500))
-        (player,) = trainer.children()
+        (player,) = [each for each in trainer.children() if "--mlagents-port" in each.cmdline()]
         player.kill()
         learn.wait_for(trainer, lambda: "Restarting worker" in learn.output())
         learn.wait_for(trainer, reached(folder.saved_steps()[-1] + 500))

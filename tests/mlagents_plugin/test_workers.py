@@ -1,6 +1,6 @@
 """What a run keeps and says when its players fail."""
 
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import numpy as np
 import pytest
@@ -28,7 +28,7 @@ def test_each_step_gets_its_own_reward_across_a_crash(tmp_path):
         return WorkerEnvironment(player, base_port=port, side_channels=channels, timeout_wait=300)
 
     learner = PPO(PPOSettings(), 5, 3)
-    with closing(Workers(launch, RunOptions())) as workers:
+    with closing(Workers(ExitStack(), launch, RunOptions())) as workers:
         workers.reset({})
         ((name, spec),) = workers.training_behaviors.items()
         policy = ActingPolicy(learner.policy, spec, NetworkSettings(), 0, [])

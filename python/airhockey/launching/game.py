@@ -16,6 +16,7 @@ from mlagents_envs.exception import (
 )
 
 from airhockey.launching import player_complaint, player_log, put_player_on_path
+from airhockey.launching.guard import Guard
 from airhockey.launching.handoff import Handoff
 from airhockey.launching.loopback import OPT_OUT, LoopbackCommunicator, LoopbackEnvironment
 
@@ -67,6 +68,7 @@ class GameEnvironment(LoopbackEnvironment):
     def __init__(self, file_name: str | None, **options: Any) -> None:
         self._launched = time.time() - _CLOCK_SLACK_SECONDS
         self._connected = self._played = False
+        self._guard: Guard | None = None
         if file_name:
             check_build(file_name)
         put_player_on_path(file_name)
@@ -90,6 +92,20 @@ class GameEnvironment(LoopbackEnvironment):
         except UnityCommunicatorStoppedException:
             raise self._ended(0) from None
         self._played = True
+
+    def _send_academy_parameters(self, parameters: Any) -> Any:
+        """ML-Agents calls this as soon as it has launched the player."""
+        if self._process:
+            self._guard = Guard(self._process.pid)
+        return super()._send_academy_parameters(parameters)
+
+    def _close(self, timeout: int | None = None) -> None:
+        try:
+            super()._close(timeout)
+        finally:
+            guard, self._guard = self._guard, None
+            if guard:
+                guard.close()
 
     def _get_communicator(self, worker_id: int, port: int, timeout: int) -> _Communicator:
         communicator = _Communicator(worker_id, port, timeout)

@@ -45,7 +45,7 @@ def keep_to_loopback(options: RunOptions) -> None:
 
 
 def _environment(options: RunOptions) -> Callable[..., WorkerEnvironment]:
-    return partial(WorkerEnvironment, trainers=trainer_types(options))
+    return partial(WorkerEnvironment, trainer_pid=os.getpid(), trainers=trainer_types(options))
 
 
 def _learn_modules() -> list[Any]:
@@ -99,7 +99,7 @@ def _parts(
         "validate_existing_directories": lambda *_: None,  # Done before our lock made the folder.
         "register_stats_writer_plugins": partial(_stats_writers, stack),
         "UnityEnvironment": _environment(options),
-        "SubprocessEnvManager": Workers,
+        "SubprocessEnvManager": partial(Workers, stack),
         "TrainerController": partial(Controller, options, confirm),
         "write_run_options": once_started(record),
         "write_timing_tree": once_started(learn.write_timing_tree),

@@ -4,11 +4,11 @@ import multiprocessing
 import os
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
 from typing import Any
 
-import psutil
 from mlagents.trainers.settings import RunOptions
 from mlagents.trainers.subprocess_env_manager import EnvironmentResponse, SubprocessEnvManager
 from mlagents_envs.exception import UnityCommunicationException, UnityCommunicatorStoppedException
@@ -24,11 +24,21 @@ WATCH_SECONDS = 0.1
 
 
 class Workers(SubprocessEnvManager):
-    """The trainer's side."""
+    """The trainer's side. Any worker that is left when `ending` unwinds is killed.
+
+    ML-Agents does not close them if the run fails while it is being set up, and Python would then
+    wait for them for ever at its exit.
+    """
+
+    def __init__(self, ending: ExitStack, launch: Any, options: RunOptions, count: int = 1) -> None:
+        self._ending = ending
+        super().__init__(launch, options, count)
 
     def create_worker(self, number: int, steps: Any, launch: Any, options: RunOptions) -> Any:
         if options.env_settings.num_envs > 1:
-            return super().create_worker(number, steps, launch, options)
+            worker = super().create_worker(number, steps, launch, options)
+            self._ending.callback(worker.process.kill)
+            return worker
         self.step_queue = StepQueue()
         return InlineWorker(self.step_queue, launch, options)
 
@@ -72,18 +82,30 @@ class Workers(SubprocessEnvManager):
 class WorkerEnvironment(GameEnvironment, QuickEnvironment):
     """The worker's side. ML-Agents pickles the class for it, so it reaches spawned ones too."""
 
-    def __init__(self, file_name: str | None, **options: Any) -> None:
-        trainer = multiprocessing.parent_process()
-        if trainer and multiprocessing.get_start_method() == "fork":
-            threading.Thread(target=_end_with, args=(trainer.pid,), daemon=True).start()
+    def __init__(self, file_name: str | None, trainer_pid: int = 0, **options: Any) -> None:
+        parent = multiprocessing.parent_process()
+        if parent and parent.pid == trainer_pid:
+            _end_with(parent)
         super().__init__(file_name, **options)
 
 
-def _end_with(trainer: int) -> None:
-    """A forked worker holds both ends of its pipe, so it would wait for a dead trainer for ever."""
-    while os.getppid() == trainer:
-        time.sleep(WATCH_SECONDS)
-    for player in psutil.Process().children(recursive=True):
-        with suppress(psutil.NoSuchProcess):
-            player.kill()
-    os._exit(1)
+def _end_with(trainer: BaseProcess) -> None:
+    """End this worker when the trainer has gone, and its `Guard` will end the player.
+
+    It would not end by itself. It holds both ends of the queue of steps, so it waits for ever to
+    send one that is larger than the pipe. If forked, it holds both ends of its commands' pipe too.
+    """
+    # Whatever the trainer forks later inherits the pipe that `is_alive` looks at.
+    forked = multiprocessing.get_start_method() == "fork"
+
+    def check() -> None:
+        if not trainer.is_alive() or (forked and os.getppid() != trainer.pid):
+            os._exit(1)
+
+    def watch() -> None:
+        while True:
+            time.sleep(WATCH_SECONDS)
+            check()
+
+    check()  # It may have gone while a spawned worker was still importing.
+    threading.Thread(target=watch, daemon=True).start()
