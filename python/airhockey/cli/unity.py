@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from airhockey.errors import UserError, suggest
+from airhockey.launching.advice import command_line
 from airhockey.unity import editor
 from airhockey.unity.project import Project
 
@@ -49,7 +50,7 @@ def _model(project: Project, args: argparse.Namespace) -> None:
         f"Against COM in the simulator, it wins {card['won']} of {card['points']} points "
         f"and scores in {card['scored']} of {card['attacks']} attacks."
     )
-    print("Press Play in the Editor, or build again with: airhockey unity build")
+    print(f"Press Play in the Editor, or build again with: {command_line('unity', 'build')}")
 
 
 def _build(project: Project, args: argparse.Namespace) -> None:
@@ -62,7 +63,8 @@ def _build(project: Project, args: argparse.Namespace) -> None:
         print(f"Built {program}")
     if "Training" in scenes:
         env = project.builds / "Training" / "Training"
-        print(f'Train with: mlagents-learn trainer_configs/ppo.yaml --env "{env}" --run-id unity')
+        words = "trainer_configs/ppo.yaml", "--env", str(env), "--run-id", "unity"
+        print(f"Train with: {command_line(*words, program='mlagents-learn')}")
 
 
 def _self_test(project: Project, args: argparse.Namespace) -> int:
