@@ -1,7 +1,10 @@
 """The error that users are meant to read."""
 
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
+from importlib.metadata import distribution
+from pathlib import Path
 
 
 class UserError(ValueError):
@@ -16,5 +19,10 @@ def suggest(name: str, known: Iterable[str]) -> str:
 
 
 def how_to_add(extra: str) -> str:
-    """The end of a message about a missing extra. Double quotes suit every system's shell."""
-    return f'Add it with pip install ".[{extra}]" in a checkout, or see docs/install.md.'
+    """The end of a message about a missing extra, with the line for this kind of install."""
+    installer = distribution("airhockey-rl").read_text("INSTALLER") or ""
+    if Path(sys.prefix, "uv-receipt.toml").exists():
+        return f"Run your `uv tool install` command again, with {extra} among its extras."
+    if installer.strip() == "uv":
+        return f"To add it, run this in the clone: uv sync --inexact --extra {extra}"
+    return f'To add it, run this in the clone: pip install ".[{extra}]"'

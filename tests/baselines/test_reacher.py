@@ -12,6 +12,7 @@ from PIL import Image
 from airhockey.baselines.reacher import REACHER, ReacherTraining
 from airhockey.baselines.tasks import Purpose, make_task, reset_seeds, score
 from airhockey.cli import main
+from airhockey.errors import how_to_add
 from airhockey.learn.checkpoint import load_checkpoint, save_checkpoint
 from airhockey.runs import RunFolder
 from tests.baselines.toy_tasks import MODULE
@@ -103,7 +104,7 @@ def test_missing_mujoco_names_the_extra(refusal, monkeypatch):
     for name in [name for name in sys.modules if name.startswith("gymnasium.envs.mujoco")]:
         monkeypatch.delitem(sys.modules, name)
     monkeypatch.setitem(sys.modules, "mujoco", None)
-    assert 'pip install ".[mujoco]"' in refusal("reacher")
+    assert how_to_add("mujoco") in refusal("reacher")
 
 
 def test_a_run_has_logs_and_resumes_with_its_recipe(baseline):

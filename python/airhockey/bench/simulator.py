@@ -17,7 +17,7 @@ import numpy as np
 
 import airhockey
 from airhockey.bench.figure import Figure
-from airhockey.errors import UserError
+from airhockey.errors import UserError, how_to_add
 from airhockey.sim.game import NEAR, Game
 from airhockey.spec import ACTION_SIZE, EPISODE_DECISIONS, Control
 
@@ -87,7 +87,7 @@ def _against_reacher(seconds: float) -> list[Figure]:
             warnings.filterwarnings("ignore", ".*Reacher-v4 is out of date")
             steppers.append(_single("Reacher-v4"))
     except gymnasium.error.DependencyNotInstalled:
-        print("Leaving out Reacher, which needs the 'mujoco' extra.")
+        print(f"Leaving out Reacher, which needs MuJoCo. {how_to_add('mujoco')}")
     ours, parallel, *peers = _rates(steppers, seconds)
     figures = [
         Figure("parallel_env, one table with two arms", parallel, "steps/s"),
