@@ -15,14 +15,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=user_path,
         default=[Path("results")],
         metavar="PATH",
-        help="run folders, saved trials, studies, or folders of these (default: results)",
+        help="runs, comparisons, saved trials, studies, or folders of them (default: results)",
     )
     parser.add_argument(
         "--out",
         type=user_path,
         default=Path("results", "report.html"),
         metavar="FILE",
-        help="the page; the CSV files go beside it (default: results/report.html)",
+        help="the page; the other files go beside it (default: results/report.html)",
     )
     parser.add_argument(
         "--trials",
@@ -36,7 +36,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     require_suffix(args.out, ".html", "--out")
+    from airhockey.report.summary import print_summary
     from airhockey.report.writing import write_report
 
     report = write_report(args.paths, args.out, args.trials, args.seed, with_progress)
+    for comparison in report.comparisons:
+        print_summary(comparison)
     print(*report.notes, *(f"Wrote {file}" for file in report.files), sep="\n")

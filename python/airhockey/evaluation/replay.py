@@ -26,12 +26,16 @@ def with_frames(record: Record, player: str | None = None, opponent: str | None 
     [again] = play_series(
         [series], record.seed, engine=record.source, settings=record.settings, frames=True
     )
-    if again.model_dump(include=_COUNTS) != record.model_dump(include=_COUNTS):
+    if not went_the_same(record, again):
         raise UserError(
             "This trial was saved without frames, and goes differently when played again. "
             "It came from another version, processor or player with randomness of its own."
         )
     return record.model_copy(update={"frames": again.frames})
+
+
+def went_the_same(record: Record, again: Record) -> bool:
+    return again.model_dump(include=_COUNTS) == record.model_dump(include=_COUNTS)
 
 
 def reload_player(contestant: Contestant, place: str | None = None) -> Player:

@@ -4,6 +4,8 @@
 the terminal, and `summary.summary_json` gives the same figures to programs.
 """
 
+import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -33,6 +35,10 @@ class Score:
     value: float | None  # None if it could not be measured, as when every trial was void
     trials: int | None = None  # those counted, which marks `value` as a rate from 0 to 1
 
+    def __post_init__(self) -> None:
+        if self.value is not None and not math.isfinite(self.value):
+            object.__setattr__(self, "value", None)
+
     @property
     def column(self) -> Column:
         return Column(self.opponent, self.measure)
@@ -45,8 +51,15 @@ class Run:
     name: str  # of its folder
     seed: int
     status: Status = "finished"
-    scores: Sequence[Score] = ()
+    scores: Sequence[Score] = field(default=(), repr=False)
     reason: str = ""  # why it failed
+
+    def curves(self) -> dict[Column, list[Score]]:
+        """In order of step, with one score for each."""
+        found: dict[Column, dict[int, Score]] = defaultdict(dict)
+        for score in self.scores:
+            found[score.column][score.step] = score
+        return {column: [curve[step] for step in sorted(curve)] for column, curve in found.items()}
 
 
 @dataclass(frozen=True)
@@ -54,6 +67,10 @@ class Variant:
     name: str
     runs: Sequence[Run]
     settings: Mapping[str, Any] = field(default_factory=dict)  # those that differ between variants
+
+    @property
+    def complete(self) -> bool:
+        return all(run.status == "finished" for run in self.runs)
 
     def runs_that_are(self, status: Status) -> list[Run]:
         return [run for run in self.runs if run.status == status]
@@ -66,6 +83,13 @@ class Comparison:
     name: str
     variants: Sequence[Variant]
     notes: Sequence[str] = ()  # sentences for the reader, such as how the runs were scored
+
+    @property
+    def columns(self) -> list[Column]:
+        """In the order of their scores, but with the points first: they sum up the rest."""
+        runs = (run for variant in self.variants for run in variant.runs)
+        columns = dict.fromkeys(score.column for run in runs for score in run.scores)
+        return sorted(columns, key=lambda column: not column.measure.startswith("Points "))
 
 
 def scores_at(step: int, opponent: str, scores: Scores) -> list[Score]:

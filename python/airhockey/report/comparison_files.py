@@ -1,17 +1,27 @@
 """A comparison as the files of its folder."""
 
-import json
 from pathlib import Path
 
 from airhockey.files import write_atomically
+from airhockey.report import sheets
 from airhockey.report.comparison import Comparison
-from airhockey.report.summary import summary_json
+from airhockey.report.latex import write_tables
+from airhockey.report.page import render_comparison
+from airhockey.report.panels import panels_of
+from airhockey.report.pdf import write_figures
+from airhockey.report.saved import SAVED_NAME, save_comparison
 
-SAVED_NAME = "summary.json"
+FILES = "summary.html", "curves.pdf", "table.tex", "table.csv", "scores.csv", SAVED_NAME
 
 
 def write_comparison(comparison: Comparison, folder: Path) -> list[Path]:
-    """Write or replace the files, and return their paths."""
-    saved = folder / SAVED_NAME
-    write_atomically(saved, json.dumps({"format": 1, **summary_json(comparison)}).encode())
-    return [saved]
+    """Write or replace `FILES`, and return their paths."""
+    paths = page, figures, tables, means, scores, _ = [folder / name for name in FILES]
+    save_comparison(comparison, folder)
+    sheets.write_means(means, [comparison])
+    sheets.write_scores(scores, comparison)
+    write_tables(tables, [comparison])
+    panels = panels_of(comparison)
+    write_figures(figures, [(comparison, panels)])
+    write_atomically(page, render_comparison(comparison, panels).encode())
+    return paths

@@ -1,7 +1,7 @@
 """The trials that a report plays itself, so that no rate rests on a chosen few."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from functools import cache
 from itertools import pairwise
@@ -28,25 +28,36 @@ class Conditions(NamedTuple):
     settings: Settings
 
 
+class Roster:
+    """The players that records name, as far as they can be had. Each is loaded once."""
+
+    def __init__(self, players: Iterable[Player]) -> None:
+        self.at_hand: dict[str, Player | None] = {_identity(player): player for player in players}
+
+    def find(self, contestant: Contestant) -> Player | None:
+        if contestant.identity not in self.at_hand:
+            self.at_hand[contestant.identity] = None
+            with suppress(UserError, OSError):
+                self.at_hand[contestant.identity] = reload_player(contestant)
+        return self.at_hand[contestant.identity]
+
+
 def missing_series(
     models: Sequence[Player], results: Results, trials: int, seed: int
 ) -> dict[Conditions, list[Series]]:
     """`models` meet themselves and COM even if none of that is saved."""
     pairs = [(model, opponent) for model in models for opponent in (model, load_player("com"))]
     own = Schedule(pairs and pairs + floor_pairs(), dict.fromkeys(TRIAL_KINDS, trials)).series
-    at_hand = {_identity(side): side for whole in own for side in (whole.player, whole.opponent)}
+    roster = Roster(side for whole in own for side in (whole.player, whole.opponent))
 
-    @cache
     def found(identity: str) -> Player | None:
-        if identity not in at_hand and identity in results.contestants:
-            with suppress(UserError, OSError):
-                return reload_player(results.contestants[identity])
-        return at_hand.get(identity)
+        contestant = results.contestants.get(identity)
+        return roster.find(contestant) if contestant else roster.at_hand.get(identity)
 
     tallies: dict[tuple[RowKey, TrialKind], Saved] = defaultdict(dict)
     for key, row in results.rows.items():
         for (kind, its_seed, _), numbers in row.numbers.items():
-            if key.source == "simulator" and _can_be_played(kind, its_seed, key.settings):
+            if key.source == "simulator" and can_be_played(kind, its_seed, key.settings):
                 tallies[key, kind][its_seed] = numbers
     for whole in own:
         key = RowKey(_identity(whole.player), _identity(whole.opponent), "simulator")
@@ -76,7 +87,7 @@ def _gaps(saved: Mapping[int, Set[int]], least: int) -> Iterator[tuple[int, rang
 
 
 @cache
-def _can_be_played(kind: TrialKind, seed: int, settings: Settings) -> bool:
+def can_be_played(kind: TrialKind, seed: int, settings: Settings) -> bool:
     """Records from elsewhere may have settings or seeds that this version lacks."""
     try:
         GameSettings.from_parameters(dict(settings) | trial_parameters(kind, seed))

@@ -8,6 +8,8 @@ from pathlib import Path
 from airhockey.errors import UserError
 from airhockey.evaluation.sources import RECORD_SUFFIXES, read_trials
 from airhockey.players import Player, load_player
+from airhockey.report.comparison import Comparison
+from airhockey.report.saved import read_comparison
 from airhockey.runs import EVENTS_PREFIX, RunFolder
 from airhockey.spec import BEHAVIOR_NAME
 
@@ -17,12 +19,13 @@ class Inputs:
     runs: dict[str, RunFolder] = field(default_factory=dict)  # by the name that the page shows
     models: dict[str, Player] = field(default_factory=dict)  # of those runs that have one
     other_games: dict[str, RunFolder] = field(default_factory=dict)  # one for each behaviour
+    comparisons: dict[Path, Comparison] = field(default_factory=dict)  # by folder
     files: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
 def find_inputs(paths: Sequence[Path]) -> Inputs:
-    """A folder gives itself if it is a run, and the runs and records directly inside it."""
+    """A folder gives itself, and the runs, comparisons and records directly inside it."""
     inputs = Inputs()
     runs: dict[Path, Path] = {}
     files: dict[Path, Path] = {}
@@ -40,7 +43,9 @@ def find_inputs(paths: Sequence[Path]) -> Inputs:
         children = sorted(path.iterdir())
         found_runs = [folder for folder in [path, *children] if _behaviors(folder)]
         found_files = [child for child in children if _holds_records(child, inputs.notes)]
-        if not found_runs and not found_files:
+        saved = {f.resolve(): found for f in [path, *children] if (found := read_comparison(f))}
+        inputs.comparisons |= saved
+        if not (found_runs or found_files or saved):
             raise UserError(" ".join([f"{path} holds no run and no saved trials.", *inputs.notes]))
         runs |= {run.resolve(): run for run in found_runs}
         files |= {file.resolve(): file for file in found_files}

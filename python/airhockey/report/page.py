@@ -10,28 +10,21 @@ import numpy as np
 
 from airhockey import spec
 from airhockey.evaluation.scores import MEASURES
-from airhockey.report import motion
-from airhockey.report.charts import colour_of, line_chart
+from airhockey.report import motion, wording
+from airhockey.report.across_seeds import PROGRESS, Grouping, Tag, logged_panels
+from airhockey.report.charts import Look, line_chart
+from airhockey.report.comparison import Comparison, Variant
 from airhockey.report.curves import Curves
 from airhockey.report.estimates import Estimate
+from airhockey.report.losses import LOSSES
+from airhockey.report.panels import Curve, Panel
 from airhockey.report.results import NOBODY, PEOPLE, Results, Row
 from airhockey.report.sheets import describe_settings
+from airhockey.report.verdicts import Table, tables_of
 
 TITLE = "Air hockey report"
 MAX_OTHER_CURVES = 24
 
-# Each curve's tag, its title, and whether it is a rate. The CSV has every other tag too.
-_PROGRESS = (
-    ("Evaluation/Points Won", "Points won against COM", True),
-    ("Evaluation/Attack Scored", "Attack scored against COM", True),
-    ("Evaluation/Defence Held", "Defence held against COM", True),
-    ("Evaluation/Shots Saved", "Shots saved", True),
-    ("Environment/Cumulative Reward", "Reward per episode", False),
-    ("Environment/Episode Length", "Decisions per episode", False),
-    ("Game/Won", "Training episodes won", True),
-    ("Game/Lost", "Training episodes lost", True),
-    ("Self-play/ELO", "Self-play rating", False),
-)
 _REWARD = "Reward/"
 _SHOTS = "Shots saved"
 _PATH_SCALE = 50  # Paths are written in whole fiftieths of a unit, to keep the page small.
@@ -52,15 +45,69 @@ class Line:
         return _headings({heading for person in people for heading in person.estimates()})
 
 
+@dataclass(frozen=True)
+class Shown:
+    """A comparison as a page shows it."""
+
+    comparison: Comparison
+    tables: list[Table]
+    charts: dict[str, str]
+
+    @classmethod
+    def of(cls, comparison: Comparison, panels: Sequence[Panel]) -> "Shown":
+        charts = {panel.title: line_chart(panel) for panel in panels}
+        return cls(comparison, tables_of(comparison), charts)
+
+
+def render_comparison(comparison: Comparison, panels: Sequence[Panel]) -> str:
+    shown = Shown.of(comparison, panels)
+    return _template("comparison.html").render(title=comparison.name, shown=shown)
+
+
 def render_page(
     results: Results,
+    grouping: Grouping,
     curves: Mapping[str, Curves],
-    other_games: Mapping[str, Curves],
     angles: Mapping[str, Mapping[str, np.ndarray]],
     notes: Sequence[str],
-    files: Sequence[str],
+    sources: Sequence[str],
 ) -> str:
-    """The mappings are by run. `files` names the inputs that hold records."""
+    """The mappings are by run. `sources` names the inputs."""
+    lines = [_line(results, row) for row in _ordered(results)]
+    ours = [curves[run.name] for variant in grouping.hockey for run in variant.runs]
+    terms = dict.fromkeys(tag for run in ours for tag in run if tag.startswith(_REWARD))
+    paid = [tag for tag in terms if any(run[tag][:, 1].any() for run in ours if tag in run)]
+    numbers = {run.name: n for n, variant in enumerate(grouping.hockey) for run in variant.runs}
+
+    def charts(variants: Sequence[Variant], tags: Sequence[Tag]) -> dict[str, str]:
+        return {panel.title: line_chart(panel) for panel in logged_panels(variants, curves, tags)}
+
+    def all_charts(variant: Variant) -> dict[str, str]:
+        tags = sorted({tag for run in variant.runs for tag in curves[run.name]})
+        return charts([variant], [(tag, tag, False) for tag in tags[:MAX_OTHER_CURVES]])
+
+    return _template("page.html").render(
+        title=TITLE,
+        results=results,
+        lines=lines,
+        losing=_losing(lines),
+        players=_by_player(lines),
+        headings=_headings({heading for line in lines for heading in line.estimates}),
+        # The curves of runs that their configs group are those of the section on learning.
+        comparisons=[Shown.of(*saved) for saved in grouping.saved]
+        + [Shown.of(comparison, []) for comparison, _ in grouping.found],
+        variants=grouping.hockey,
+        progress=charts(grouping.hockey, PROGRESS),
+        rewards=charts(grouping.hockey, [(tag, tag.removeprefix(_REWARD), False) for tag in paid]),
+        unpaid=[tag.removeprefix(_REWARD) for tag in terms if tag not in paid],
+        other_games=[(variant, all_charts(variant)) for variant in grouping.other_games],
+        angles={run: _angle_charts(its, numbers[run]) for run, its in angles.items() if its},
+        notes=notes,
+        sources=sources,
+    )
+
+
+def _template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("airhockey.report"),
         autoescape=True,
@@ -69,36 +116,9 @@ def render_page(
         lstrip_blocks=True,
     )
     environment.filters |= {"points": _points, "median": median}
-    environment.globals |= {"spec": spec, "motion": motion, "path_scale": _PATH_SCALE}
-    lines = [_line(results, row) for row in _ordered(results)]
-    terms = dict.fromkeys(tag for run in curves.values() for tag in run if tag.startswith(_REWARD))
-    paid = [
-        tag for tag in terms if any(run[tag][:, 1].any() for run in curves.values() if tag in run)
-    ]
-    return environment.get_template("page.html").render(
-        title=TITLE,
-        results=results,
-        lines=lines,
-        players=_by_player(lines),
-        headings=_headings({heading for line in lines for heading in line.estimates}),
-        runs={run: colour_of(number) for number, run in enumerate(curves)},
-        progress=_charts(curves, _PROGRESS),
-        rewards=_charts(curves, [(tag, tag.removeprefix(_REWARD), False) for tag in paid]),
-        unpaid=[tag.removeprefix(_REWARD) for tag in terms if tag not in paid],
-        other_games={
-            name: _charts(
-                {name: run}, [(tag, tag, False) for tag in sorted(run)[:MAX_OTHER_CURVES]]
-            )
-            for name, run in other_games.items()
-        },
-        angles={
-            run: _angle_charts(angles[run], number)
-            for number, run in enumerate(curves)
-            if angles[run]
-        },
-        notes=notes,
-        files=files,
-    )
+    environment.globals |= {"spec": spec, "motion": motion, "wording": wording, "look": Look.of}
+    environment.globals |= {"path_scale": _PATH_SCALE, "ways_to_lose": LOSSES}
+    return environment.get_template(name)
 
 
 def _headings(measured: set[str]) -> list[str]:
@@ -140,14 +160,12 @@ def _by_player(lines: Sequence[Line]) -> dict[str, list[Line]]:
     return players
 
 
-def _charts(curves: Mapping[str, Curves], tags: Sequence[tuple[str, str, bool]]) -> dict[str, str]:
-    charts = {}
-    for tag, title, rate in tags:
-        lines = {number: run[tag] for number, run in enumerate(curves.values()) if tag in run}
-        if lines:
-            y_range = (-0.02, 1.02) if rate else None
-            charts[title] = line_chart(lines, "step", y_range=y_range, percent=rate)
-    return charts
+def _losing(lines: Sequence[Line]) -> dict[str, list[Line]]:
+    players = defaultdict(list)
+    for line in lines:
+        if line.row.losses:
+            players[line.row.key.player].append(line)
+    return players
 
 
 def _angle_charts(angles: Mapping[str, np.ndarray], number: int) -> list[tuple[str, float, str]]:
@@ -157,7 +175,8 @@ def _angle_charts(angles: Mapping[str, np.ndarray], number: int) -> list[tuple[s
     charts = []
     for when, angle in angles.items():
         line = np.column_stack([np.arange(len(angle)), angle])
-        chart = line_chart({number: line}, "decision", y_range=y_range, unit="\N{DEGREE SIGN}")
+        panel = Panel(when, means=[Curve(number, line)])
+        chart = line_chart(panel, "decision", y_range, "\N{DEGREE SIGN}")
         charts.append((when, float(np.nanmean(np.abs(np.diff(angle)))), chart))
     return charts
 

@@ -10,6 +10,7 @@ from airhockey.evaluation.scores import Scores
 from airhockey.names import as_read
 from airhockey.report.attendance import Attendance
 from airhockey.report.estimates import Estimate, estimates_of
+from airhockey.report.losses import Loss, is_loss
 from airhockey.report.motion import Motion
 
 PEOPLE, POINTERS, NOBODY = "people", "scripted pointers (test data)", "script:none"
@@ -78,6 +79,8 @@ class Row:
     sources: set[str] = field(default_factory=set)
     participants: dict[str, Participant] = field(default_factory=dict)
     motion: Motion | None = None
+    # By kind of trial. None counts the goals of which it is not known how they were conceded.
+    losses: dict[TrialKind, Counter[Loss | None]] = field(default_factory=dict)
 
     @property
     def pooled(self) -> list[Participant]:
@@ -108,7 +111,7 @@ class Results:
     def trials(self) -> int:
         return len(self._seen)
 
-    def add(self, record: Record) -> bool:
+    def add(self, record: Record, loss: Loss | None = None) -> bool:
         """Whether the record was counted, which it is unless its trial already has been."""
         trial, counts = record.key, (record.scored, record.conceded, record.decisions)
         if trial in self._seen:
@@ -128,6 +131,8 @@ class Results:
             return True
         row.scores.add(record)
         row.numbers.add(record)
+        if is_loss(record):
+            row.losses.setdefault(record.kind, Counter())[loss] += 1
         if record.frames:
             self._draw(row, record)
         return True

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
-from statistics import fmean, stdev
+from statistics import fmean
 
+import numpy as np
 from scipy import stats
 
 from airhockey.report.comparison import Score
@@ -17,14 +18,10 @@ CONFIDENCE = 0.95
 class Mean:
     """One measure across the seeds that have it. One seed gives no spread, and so no interval."""
 
-    values: tuple[float, ...]
+    seeds: int
     mean: float
     spread: float | None  # the standard deviation between seeds
     is_rate: bool
-
-    @property
-    def seeds(self) -> int:
-        return len(self.values)
 
     @property
     def margin(self) -> float | None:
@@ -43,14 +40,20 @@ class Mean:
 
 def mean_of(scores: Sequence[Score]) -> Mean | None:
     """From one score of each seed. None if none was measured."""
-    values = tuple(score.value for score in scores if score.value is not None)
+    values = [score.value for score in scores if score.value is not None]
     if not values:
         return None
+    mean = mean_of_values(values, any(score.trials is not None for score in scores))
     trials = [score.trials for score in scores if score.value is not None and score.trials]
-    mean, spread = fmean(values), stdev(values) if len(values) > 1 else None
-    if spread is not None and trials:
-        spread = max(spread, _spread_of_trials(mean, trials))
-    return Mean(values, mean, spread, any(score.trials is not None for score in scores))
+    if mean.spread is None or not trials:
+        return mean
+    return replace(mean, spread=max(mean.spread, _spread_of_trials(mean.mean, trials)))
+
+
+def mean_of_values(values: Sequence[float], is_rate: bool) -> Mean:
+    if min(values) == max(values):  # Rounding must not give equal values a spread.
+        return Mean(len(values), values[0], 0.0 if len(values) > 1 else None, is_rate)
+    return Mean(len(values), fmean(values), float(np.std(values, ddof=1)), is_rate)
 
 
 def p_value(first: Mean, second: Mean) -> float | None:

@@ -1,4 +1,4 @@
-"""The report's CSV files, in UTF-8 with the byte-order mark that Excel needs."""
+"""CSV files, in UTF-8 with the byte-order mark that Excel needs."""
 
 import codecs
 import csv
@@ -8,9 +8,13 @@ from pathlib import Path
 
 from airhockey.evaluation.records import Record
 from airhockey.files import replacing
+from airhockey.report import wording
+from airhockey.report.comparison import Comparison
 from airhockey.report.curves import Curves
 from airhockey.report.estimates import Estimate
-from airhockey.report.results import Results
+from airhockey.report.losses import LOSSES, Loss
+from airhockey.report.results import Results, Row
+from airhockey.report.verdicts import tables_of
 
 _MATCH = ["player", "player_sha256", "opponent", "opponent_sha256", "source", "settings"]
 _RATE = ["measure", "count", "counted", "void", "rate", "ci95_low", "ci95_high", "interval"]
@@ -21,7 +25,14 @@ _TRIAL = [
 ]
 _STUDY = ["session", "latency_ms", "interruptions"]
 _CURVE = ["run", "tag", "step", "value"]
-OUR_STARTS = tuple('"{}","{}",'.format(*header).encode("utf-8-sig") for header in (_MATCH, _CURVE))
+_VARIANT = ["comparison", "variant", "settings"]
+_RUNS = ["runs", "failed", "unfinished"]
+_MEAN = ["stage", "opponent", "measure", "seeds", "mean", "ci95_low", "ci95_high", "margin"]
+_TEST = ["baseline", "difference", "p", "p_adjusted", "verdict"]
+_SCORE = ["step", "opponent", "measure", "value", "trials"]
+OUR_STARTS = tuple(
+    '"{}","{}",'.format(*header).encode("utf-8-sig") for header in (_MATCH, _CURVE, _VARIANT)
+)
 
 
 def write_results(path: Path, results: Results) -> None:
@@ -32,8 +43,19 @@ def write_results(path: Path, results: Results) -> None:
     )
 
 
-def write_trials(path: Path, records: Iterable[Record]) -> None:
-    _write(path, [*_MATCH, "human", *_TRIAL, *_STUDY], map(_trial_line, records))
+def write_trials(path: Path, trials: Iterable[tuple[Record, Loss | None]]) -> None:
+    lines = ([*_trial_line(record), loss] for record, loss in trials)
+    _write(path, [*_MATCH, "human", *_TRIAL, *_STUDY, "how_lost"], lines)
+
+
+def write_losses(path: Path, results: Results) -> None:
+    lines = (
+        [*_match_cells(results, row), kind, counts.total(), *(counts[w] for w in (*LOSSES, None))]
+        for row in results.rows.values()
+        for kind, counts in row.losses.items()
+    )
+    ways = [way.replace(" ", "_") for way in LOSSES]
+    _write(path, [*_MATCH, "kind", "lost", *ways, "not_known"], lines)
 
 
 def write_curves(path: Path, runs: Mapping[str, Curves]) -> None:
@@ -46,17 +68,61 @@ def write_curves(path: Path, runs: Mapping[str, Curves]) -> None:
     _write(path, _CURVE, lines)
 
 
+def write_means(path: Path, comparisons: Iterable[Comparison]) -> None:
+    lines = (line for comparison in comparisons for line in _mean_lines(comparison))
+    _write(path, [*_VARIANT, *_RUNS, *_MEAN, *_TEST], lines)
+
+
+def write_scores(path: Path, comparison: Comparison) -> None:
+    """A run that has no score still has a line."""
+    lines = (
+        [
+            *(comparison.name, variant.name, wording.settings_text(variant.settings)),
+            *(run.name, run.seed, run.status, run.reason),
+            *(getattr(score, name, None) for name in _SCORE),
+        ]
+        for variant in comparison.variants
+        for run in variant.runs
+        for score in list(run.scores) or [None]  # type: ignore[list-item]
+    )
+    _write(path, [*_VARIANT, "run", "seed", "status", "reason", *_SCORE], lines)
+
+
 def describe_settings(settings: Iterable[tuple[str, float]]) -> str:
     return " ".join(f"{name}={value:g}" for name, value in settings)
 
 
+def _mean_lines(comparison: Comparison) -> Iterator[list]:
+    for table in tables_of(comparison):
+        for line in table.lines:
+            variant = line.variant
+            start = [
+                *(comparison.name, variant.name, wording.settings_text(variant.settings)),
+                *(len(variant.runs), len(variant.runs_that_are("failed"))),
+                *(len(variant.runs_that_are("unfinished")), table.stage),
+            ]
+            if not line.cells:
+                yield [*start, *[None] * (len(_MEAN) + len(_TEST) - 2), "no score"]
+            for column, cell in line.cells.items():
+                figures: list = [0, None, None, None, None]
+                if mean := cell.mean:
+                    figures = [mean.seeds, mean.mean, *(mean.interval or (None, None)), mean.margin]
+                test = [table.baseline.name, cell.difference, cell.p, cell.p_adjusted, cell.verdict]
+                yield [*start, *column, *figures, *test]
+
+
+def _match_cells(results: Results, row: Row) -> list:
+    key = row.key
+    return [
+        *(results.name(key.player), results.sha256(key.player)),
+        *(results.opponent_name(key), results.sha256(key.opponent)),
+        *(" ".join(sorted(row.sources)), describe_settings(key.settings)),
+    ]
+
+
 def _result_lines(results: Results) -> Iterator[list]:
-    for key, row in results.rows.items():
-        match = [
-            *(results.name(key.player), results.sha256(key.player)),
-            *(results.opponent_name(key), results.sha256(key.opponent)),
-            *(" ".join(sorted(row.sources)), describe_settings(key.settings)),
-        ]
+    for row in results.rows.values():
+        match = _match_cells(results, row)
         for cells in _rate_cells(row.estimates()):
             yield [*match, None, None, *cells, None, None]
         for session, person in row.participants.items():

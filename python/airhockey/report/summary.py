@@ -20,9 +20,8 @@ def print_summary(comparison: Comparison) -> None:
     for column in table.columns:
         console.print(_measure_table(table, column))
     for variant in comparison.variants:
-        if len(variant.runs_that_are("finished")) < len(variant.runs):
-            runs = f"Finished runs of {variant.name}: {wording.runs_text(variant)}."
-            console.print(Text(printable(runs)))
+        if not variant.complete:
+            console.print(Text(printable(f"{variant.name}: {wording.runs_text(variant)}.")))
     for sentence in wording.method_text(table), *comparison.notes, *wording.failures(comparison):
         console.print(Text(printable(sentence)))
 
@@ -51,7 +50,7 @@ def summary_json(comparison: Comparison) -> dict[str, Any]:
             "name": variant.name,
             "settings": dict(variant.settings),
             "runs": [asdict(run) for run in variant.runs],
-            **{table.stage: line_json(table, number) for table in tables},
+            **{table.stage: _line_json(table, number) for table in tables},
         }
         for number, variant in enumerate(comparison.variants)
     ]
@@ -63,7 +62,7 @@ def summary_json(comparison: Comparison) -> dict[str, Any]:
     }
 
 
-def line_json(table: Table, number: int) -> list[dict[str, Any]]:
+def _line_json(table: Table, number: int) -> list[dict[str, Any]]:
     return [
         {
             **column._asdict(),

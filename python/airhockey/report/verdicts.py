@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Literal
 
-from airhockey.report.comparison import Column, Comparison, Run, Score, Variant
+from airhockey.report.comparison import Column, Comparison, Score, Variant
 from airhockey.report.seeds import CONFIDENCE, Mean, adjusted, mean_of, p_value
 
 Verdict = Literal["baseline", "higher", "lower", "within noise", "too few seeds", "no score"]
@@ -35,26 +35,26 @@ class Table:
     lines: list[Line]
     baseline: Variant
 
+    def by_opponent(self) -> dict[str, list[Column]]:
+        """The columns. Those that have no opponent go with the first."""
+        first = next((column.opponent for column in self.columns if column.opponent), "")
+        found = defaultdict(list)
+        for column in self.columns:
+            found[column.opponent or first].append(column)
+        return found or {"": []}
+
 
 def tables_of(comparison: Comparison) -> list[Table]:
     """The last scores. Then, if runs were scored more than once, each run's mean score."""
     runs = [run for variant in comparison.variants for run in variant.runs]
-    curves = [(column, curve) for run in runs for column, curve in curves_of(run).items()]
-    columns = list(dict.fromkeys(column for column, _ in curves))
+    curves = [(column, curve) for run in runs for column, curve in run.curves().items()]
+    columns = comparison.columns
     tables = [_table("end", "At the end", comparison, columns, lambda curve: curve[-1])]
     repeated = {column for column, curve in curves if len(curve) > 1}
     if repeated:
         columns = [column for column in columns if column in repeated]
         tables.append(_table("learning", "While learning", comparison, columns, _average))
     return tables
-
-
-def curves_of(run: Run) -> dict[Column, list[Score]]:
-    """In order of step, with one score for each."""
-    found: dict[Column, dict[int, Score]] = defaultdict(dict)
-    for score in run.scores:
-        found[score.column][score.step] = score
-    return {column: [curve[step] for step in sorted(curve)] for column, curve in found.items()}
 
 
 def _average(curve: Sequence[Score]) -> Score:
@@ -76,7 +76,7 @@ def _table(
     baseline = next(enough, 0)
     means = {}
     for number, variant in enumerate(variants):
-        runs = [curves_of(run) for run in variant.runs_that_are("finished")]
+        runs = [run.curves() for run in variant.runs_that_are("finished")]
         for column in columns:
             means[number, column] = mean_of([pick(run[column]) for run in runs if column in run])
 

@@ -13,13 +13,17 @@ from airhockey.evaluation.trials import play_series
 from airhockey.files import write_atomically
 from airhockey.names import printable
 from airhockey.players import Player
-from airhockey.report import sheets
+from airhockey.report import latex, pdf, sheets
+from airhockey.report.across_seeds import Grouping, group
 from airhockey.report.angles import early_and_late
 from airhockey.report.attendance import read_attendance
-from airhockey.report.completion import missing_series
+from airhockey.report.comparison import Comparison
+from airhockey.report.completion import Roster, missing_series
 from airhockey.report.curves import read_curves
 from airhockey.report.inputs import Inputs, find_inputs
+from airhockey.report.losses import Loss, how_lost
 from airhockey.report.page import TITLE, render_page
+from airhockey.report.replays import MAX_REPLAYS, with_losses
 from airhockey.report.results import PEOPLE, Results
 
 Progress = Callable[[Iterator[Record], Sequence[Series]], Iterator[Record]]
@@ -29,6 +33,7 @@ Progress = Callable[[Iterator[Record], Sequence[Series]], Iterator[Record]]
 class Report:
     files: list[Path]
     notes: list[str]
+    comparisons: list[Comparison]
 
 
 def write_report(
@@ -38,22 +43,27 @@ def write_report(
     seed: int = 0,
     progress: Progress = lambda records, series: records,
 ) -> Report:
-    """Write `page`, and three CSV files beside it. With `trials` at 0, nothing is played."""
-    rates_csv, trials_csv, curves_csv = (
-        page.with_name(f"{page.stem}{ending}.csv") for ending in ("", "-trials", "-curves")
+    """Write `page`, and the files that go beside it. With `trials` at 0, nothing is played."""
+    rates_csv, trials_csv, losses_csv, curves_csv = (
+        page.with_name(f"{page.stem}{ending}.csv")
+        for ending in ("", "-trials", "-losses", "-curves")
     )
-    for sheet in rates_csv, trials_csv, curves_csv:
+    means_csv, tables, figures = (
+        page.with_name(f"{page.stem}-seeds{suffix}") for suffix in (".csv", ".tex", ".pdf")
+    )
+    for sheet in rates_csv, trials_csv, losses_csv, curves_csv, means_csv:
         _require_replaceable(sheet, lambda start: start.startswith(sheets.OUR_STARTS))
+    _require_replaceable(tables, lambda start: start.startswith(latex.FIRST_LINE.encode()))
+    _require_replaceable(figures, pdf.is_ours, whole=True)
     _require_replaceable(page, lambda start: f"<title>{TITLE}</title>".encode() in start)
     inputs = find_inputs(paths)
     results, notes = Results(read_attendance(inputs.files)), list(inputs.notes)
-    curves = {name: read_curves(run) for name, run in inputs.runs.items()}
-    other_games = {name: read_curves(run) for name, run in inputs.other_games.items()}
-    angles = {name: early_and_late(run, seed, notes) for name, run in inputs.runs.items()}
+    runs = inputs.runs | inputs.other_games
+    curves = {name: read_curves(run) for name, run in runs.items()}
 
-    def records() -> Iterator[Record]:
-        for file in inputs.files:
-            yield from read_trials(file)
+    def records() -> Iterator[tuple[Record, Loss | None]]:
+        saved = (record for file in inputs.files for record in read_trials(file))
+        yield from with_losses(saved, Roster(inputs.models.values()), MAX_REPLAYS if trials else 0)
         results.add_people_without_records()
         if trials:
             missing = missing_series(_models(inputs, results, notes), results, trials, seed)
@@ -62,24 +72,44 @@ def write_report(
                 conditions = f"seed {its_seed} {sheets.describe_settings(settings)}".strip()
                 notes.append(f"{total:,} trials were played for this report, with {conditions}.")
                 played = play_series(series, its_seed, settings=dict(settings), frames=True)
-                yield from progress(played, series)
-        if not (results.rows or curves or other_games):
+                yield from ((record, how_lost(record)) for record in progress(played, series))
+        if not (results.rows or runs or inputs.comparisons):
             raise UserError(f"There are no trials in {', '.join(map(str, inputs.files))}.")
 
-    sheets.write_trials(trials_csv, filter(results.add, records()))
+    sheets.write_trials(trials_csv, (trial for trial in records() if results.add(*trial)))
+    sheets.write_losses(losses_csv, results)
     sheets.write_results(rates_csv, results)
-    sheets.write_curves(curves_csv, curves | other_games)
+    sheets.write_curves(curves_csv, curves)
+    written = [page, rates_csv, trials_csv, losses_csv, curves_csv]
+
+    grouping = group(inputs, curves, results)
+    charted = grouping.saved + grouping.found
+    comparisons = [comparison for comparison, _ in charted]
+    if charted:
+        sheets.write_means(means_csv, comparisons)
+        latex.write_tables(tables, comparisons)
+        pdf.write_figures(figures, charted)
+        written += [means_csv, tables, figures]
+    else:
+        for outdated in means_csv, tables, figures:
+            outdated.unlink(missing_ok=True)
+
+    angles = {name: early_and_late(runs[name], seed, notes) for name in _first_runs(grouping)}
     notes += _cautions(results)
-    files = [file.name for file in inputs.files]
-    html = render_page(results, curves, other_games, angles, notes, files)
-    write_atomically(page, html.encode())
-    return Report([page, rates_csv, trials_csv, curves_csv], notes)
+    sources = [*runs, *(path.name for path in [*inputs.comparisons, *inputs.files])]
+    write_atomically(page, render_page(results, grouping, curves, angles, notes, sources).encode())
+    return Report(written, notes, comparisons)
 
 
-def _require_replaceable(path: Path, is_ours: Callable[[bytes], bool]) -> None:
+def _first_runs(grouping: Grouping) -> list[str]:
+    """One that finished, if any did, for each variant."""
+    return [(one.runs_that_are("finished") or one.runs)[0].name for one in grouping.hockey]
+
+
+def _require_replaceable(path: Path, is_ours: Callable[[bytes], bool], whole: bool = False) -> None:
     if path.exists():
         with path.open("rb") as file:
-            if not is_ours(file.read(1000)):
+            if not is_ours(file.read(-1 if whole else 1000)):
                 raise UserError(
                     f"{path} would be replaced, and is not as a report wrote it. "
                     "Move it, or give another --out."

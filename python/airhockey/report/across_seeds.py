@@ -1,0 +1,139 @@
+"""A report's runs as comparisons: those that `compare` saved, and those that their configs make."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from airhockey.report.comparison import Comparison, Run, Score, Variant, scores_at
+from airhockey.report.curves import Curves
+from airhockey.report.groups import group_runs
+from airhockey.report.inputs import Inputs
+from airhockey.report.panels import Curve, Panel, panels_of, thinned
+from airhockey.report.results import NOBODY, PEOPLE, POINTERS, Results
+from airhockey.runs import RunFolder
+from airhockey.spec import BEHAVIOR_NAME
+
+# Each curve's tag, its title, and whether it is a rate.
+Tag = tuple[str, str, bool]
+Charted = tuple[Comparison, list[Panel]]
+
+_REWARD: Tag = "Environment/Cumulative Reward", "Reward per episode", False
+# The CSV has every other tag too.
+PROGRESS: tuple[Tag, ...] = (
+    ("Evaluation/Points Won", "Points won against COM", True),
+    ("Evaluation/Attack Scored", "Attack scored against COM", True),
+    ("Evaluation/Defence Held", "Defence held against COM", True),
+    ("Evaluation/Shots Saved", "Shots saved", True),
+    _REWARD,
+    ("Environment/Episode Length", "Decisions per episode", False),
+    ("Game/Won", "Training episodes won", True),
+    ("Game/Lost", "Training episodes lost", True),
+    ("Self-play/ELO", "Self-play rating", False),
+)
+
+
+@dataclass
+class Grouping:
+    """Every run is in a variant, if only by itself, under the name that the page gives it."""
+
+    hockey: list[Variant] = field(default_factory=list)
+    other_games: list[Variant] = field(default_factory=list)
+    saved: list[Charted] = field(default_factory=list)
+    found: list[Charted] = field(default_factory=list)  # only where some config has two seeds
+
+
+def group(inputs: Inputs, curves: Mapping[str, Curves], results: Results) -> Grouping:
+    grouping = Grouping()
+    unclaimed = {run.path.resolve(): name for name, run in inputs.runs.items()}
+    for folder, comparison in inputs.comparisons.items():
+        grouping.saved.append((comparison, panels_of(comparison)))
+        for variant in comparison.variants:
+            names = [unclaimed.pop((folder / run.name).resolve(), "") for run in variant.runs]
+            runs = [replace(run, name=n) for run, n in zip(variant.runs, names, strict=True) if n]
+            grouping.hockey += [replace(variant, runs=runs)] if runs else []
+
+    if unclaimed:
+        ours = _by_config(BEHAVIOR_NAME, {n: inputs.runs[n] for n in unclaimed.values()}, curves)
+        grouping.hockey += ours.variants
+        played = _played(inputs, results)
+        scores = {
+            name: [replace(s, step=_last_step(run, curves[name])) for s in played.get(name, [])]
+            for name, run in inputs.runs.items()
+        }
+        grouping.found += _scored(ours, scores, logged_panels(ours.variants, curves, PROGRESS))
+
+    behaviors: dict[str, dict[str, RunFolder]] = defaultdict(dict)
+    for name, run in inputs.other_games.items():
+        behaviors[run.behavior_name][name] = run
+    for behavior, its_runs in behaviors.items():
+        theirs = _by_config(behavior, its_runs, curves)
+        grouping.other_games += theirs.variants
+        scores = {name: _last_reward(curves[name]) for name in its_runs}
+        grouping.found += _scored(theirs, scores, logged_panels(theirs.variants, curves, [_REWARD]))
+    return grouping
+
+
+def logged_panels(
+    variants: Sequence[Variant], curves: Mapping[str, Curves], tags: Sequence[Tag]
+) -> list[Panel]:
+    """From TensorBoard's logs, for those tags that some run has."""
+    panels = []
+    for tag, title, is_rate in tags:
+        panel = Panel(title, is_rate)
+        for number, variant in enumerate(variants):
+            logged = [
+                (run, curves[run.name][tag]) for run in variant.runs if tag in curves[run.name]
+            ]
+            if finished := [points for run, points in logged if run.status == "finished"]:
+                panel.add_logged(number, finished)
+            panel.left_out += [
+                Curve(number, thinned(points), failed=run.status == "failed")
+                for run, points in logged
+                if run.status != "finished"
+            ]
+        if panel.means or panel.left_out:
+            panels.append(panel)
+    return panels
+
+
+def _by_config(
+    name: str, runs: Mapping[str, RunFolder], curves: Mapping[str, Curves]
+) -> Comparison:
+    return group_runs(name, runs, {n: _last_step(run, curves[n]) for n, run in runs.items()})
+
+
+def _last_step(run: RunFolder, curves: Curves) -> int:
+    return max([0, *run.saved_steps(), *(int(curve[-1, 0]) for curve in curves.values())])
+
+
+def _played(inputs: Inputs, results: Results) -> dict[str, list[Score]]:
+    """Each run's scores in the simulator's standard game, against itself and scripted players."""
+    by_model: dict[str, list[Score]] = defaultdict(list)
+    for key, row in sorted(
+        results.rows.items(), key=lambda item: item[0].opponent == item[0].player
+    ):
+        fair = key.source == "simulator" and not key.settings and not +row.numbers.missing()
+        script = not results.sha256(key.opponent) and key.opponent not in (PEOPLE, POINTERS)
+        if fair and (script or key.opponent == key.player):
+            scores = scores_at(0, results.opponent_name(key), row.scores)
+            # Against nobody, only the shots mean anything.
+            by_model[key.player] += [s for s in scores if key.opponent != NOBODY or not s.opponent]
+    return {name: by_model[model.sha256 or ""] for name, model in inputs.models.items()}
+
+
+def _last_reward(curves: Curves) -> list[Score]:
+    tag, title, _ = _REWARD
+    return [Score(int(step), "", title, value) for step, value in curves.get(tag, [])[-1:]]
+
+
+def _scored(
+    comparison: Comparison, scores: Mapping[str, list[Score]], panels: list[Panel]
+) -> list[Charted]:
+    if not comparison.notes and all(len(variant.runs) == 1 for variant in comparison.variants):
+        return []
+
+    def scored(run: Run) -> Run:
+        return replace(run, scores=scores[run.name])
+
+    variants = [replace(one, runs=list(map(scored, one.runs))) for one in comparison.variants]
+    return [(replace(comparison, variants=variants), panels)]
