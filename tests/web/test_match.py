@@ -77,6 +77,27 @@ def test_a_level_shows_a_model_each_hit_late_and_leaves_the_real_puck_alone():
     assert np.array_equal(played, frames(Match(watcher, striker, "defence", 0, 0), 60))
 
 
+def test_the_real_puck_stays_real_while_a_held_back_player_decides():
+    def policy(_):
+        during.append(match.frame())
+        return np.zeros((1, 2))
+
+    during, striker = [], load_player("striker")
+    match = Match(Player("watcher", policy=policy), striker, "defence", 0, 0, LEVELS["easy"])
+    played = frames(match, 60)
+    assert np.array_equal(during, played[:-1]) and played[0, 0] != played[-1, 0]
+
+
+@pytest.mark.parametrize("script", ["com", "keeper", "striker", "amateur"])
+@pytest.mark.parametrize("kind", ["attack", "defence"])
+def test_a_level_that_holds_nothing_back_changes_no_script_at_either_end(script, kind):
+    def play(level):
+        return frames(Match(load_player(script), load_player(script), kind, 2, 0, level), 40)
+
+    # A delay below half a decision is none, but still has the near player decide at its own table.
+    assert play(Level(delay=0.001, speed=1)) == pytest.approx(play(FULL_STRENGTH), abs=0.02)
+
+
 def test_a_level_makes_a_script_react_late():
     def first_move(level):
         match = Match(load_player("keeper"), load_player("striker"), "defence", 0, 0, level)
@@ -101,6 +122,11 @@ def test_a_beginner_beats_the_champion_on_easy_and_loses_on_hard():
         assert mine > theirs
     mine, theirs = beginners_game(champion, LEVELS["hard"], 0)
     assert mine < theirs
+
+
+def test_the_menu_describes_each_built_in_player():
+    roster = Roster([])
+    assert [name for name in roster.names if roster.describe(name) == f"The player {name}."] == []
 
 
 def test_matches_never_share_a_users_player():

@@ -46,7 +46,10 @@ def believed_puck(history: Sequence[Sequence[float]]) -> tuple[float, float, flo
 
 
 class Handicap:
-    """Takes the turns of the near player of a game with one table."""
+    """Takes the turns of the near player of a game with one table.
+
+    The player decides at a table of its own, a copy on which the puck is where it believes it is.
+    """
 
     def __init__(self, game: Game, level: Level) -> None:
         self._game, self._speed = game, level.speed
@@ -54,34 +57,40 @@ class Handicap:
         self._table["drive_scale"] *= level.speed
         self._table["near"]["top_speed"] *= level.speed
         self._history: deque[tuple] = deque(maxlen=round(level.delay / DECISION_TIME) + 1)
+        self._believed = Game(1)
 
     def act(self, player: Player) -> None:
         # A player feels its own hits at once. Otherwise it would chase a puck that has left.
         if self._table["rally_decisions"] == 0 or self._table["near"]["touched"]:
             self._history.clear()
-        pucks = self._game.tables[_PUCK]
-        self._history.append(pucks[0].item())
-        pucks[0] = believed_puck(self._history)
+        self._history.append(self._game.tables[_PUCK][0].item())
+        self._believed.tables[:] = self._game.tables
+        self._believed.tables[_PUCK][0] = believed_puck(self._history)
         if player.scripted and body_of(player.control) == "mallet":
             self._run_script(player)
         else:
             self._run_policy(player)
-        pucks[0] = self._history[-1]
 
     def _run_policy(self, player: Player) -> None:
         """A slowed policy is shown a world that is faster by as much, so it makes the strokes that
         it learned. Shown the true speeds, it mistimes them and scores own goals."""
-        self._game.restart(_NO_TABLE)
-        observation = self._game.observations[NEAR, 0]
+        believed = self._believed
+        believed.restart(_NO_TABLE)
+        observation = believed.observations[NEAR, 0]
         observation[_OWN_SPEEDS] /= self._speed
         # It has never seen a puck above the top speed, which an observation gives as 1.
         observation[_PUCK_VELOCITY] /= max(self._speed, math.hypot(*observation[_PUCK_VELOCITY]))
-        player.act(self._game, NEAR)
+        player.act(believed, NEAR)
+        self._game.actions[NEAR] = believed.actions[NEAR]
 
     def _run_script(self, player: Player) -> None:
-        """A script decides inside the step, on the true puck. So it decides here, as a pointer."""
+        """A script would decide inside the step, on the true puck, so a pointer stands in for it.
+
+        The side that comes back from the copy holds the script's memory and its next target."""
+        believed = self._believed
+        believed.tables["near"]["control"] = player.control
+        kernels.begin_all(believed.tables, believed.histories, believed.actions)
+        self._game.tables["near"] = believed.tables["near"]
         near = self._table["near"]
-        near["control"] = player.control
-        kernels.begin_all(self._game.tables, self._game.histories, self._game.actions)
         near["control"] = Control.POINTER
         self._game.actions[NEAR, 0] = near["target_x"], near["target_y"]

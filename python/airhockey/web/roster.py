@@ -19,6 +19,7 @@ _DESCRIPTIONS = {
     "com": "The paper's scripted mallet. It chases the puck, then goes home.",
     "keeper": "A scripted mallet that guards its goal.",
     "striker": "A scripted mallet that guards its goal and aims bank shots.",
+    "amateur": "A scripted mallet that plays like a casual player, late and a little off.",
     "idle": "An arm that never moves.",
     "random": "An arm that moves at random.",
 }
