@@ -21,7 +21,8 @@ def test_the_default_solves_cartpole_and_scores_the_same_again(baseline):
     result = baseline("cartpole --episodes 20")
     assert result["mean_return"] >= PASS_MARK
     assert result["steps"] == 40_000
-    assert result["seconds"] > 0
+    with Image.open(result["animation"]) as gif:
+        assert gif.n_frames == 501
     assert result == json.loads(Path("results/cartpole-1/result.json").read_text())
     assert [Image.open(path).format for path in result["plots"]] == ["PNG"]
     assert baseline("cartpole --evaluate cartpole-1 --episodes 20").items() <= result.items()
@@ -34,6 +35,7 @@ def test_runs_repeat_by_seed_and_never_replace_each_other(capsys):
     output = capsys.readouterr().out
     assert "100%         520" in output
     assert f"Model: {Path('out/cartpole-3/model.json')}" in output
+    assert f"Watch: {Path('out/cartpole-3/policy.gif')}" in output
     first, again, other = (
         json.loads(Path(f"out/cartpole-{number}/model.json").read_text()) for number in (1, 2, 3)
     )

@@ -28,6 +28,8 @@ def test_a_short_run_learns_plots_and_scores_the_same_again(baseline):
     assert (result["env"], result["steps"]) == ("Reacher-v4", 32_000)
     assert [Path(path).name for path in result["plots"]] == ["paths.png", "returns.png"]
     assert {Image.open(path).format for path in result["plots"]} == {"PNG"}
+    with Image.open(result["animation"]) as gif:
+        assert gif.n_frames == 8 * 51
 
     again = "reacher --evaluate results/reacher-1 --episodes 25"
     assert baseline(again).items() <= result.items()
@@ -41,7 +43,7 @@ def test_plotted_paths_are_where_mujoco_has_the_fingertip(env_id):
     (path,), (target,) = training.fingertip_paths(1)
     env = make_task(env_id).unwrapped
     env.reset(seed=reset_seeds(Purpose.SCORING, 0, 1)[0])
-    assert len(path) == 50
+    assert len(path) == 51
     for point in path:
         assert point == pytest.approx(env.get_body_com("fingertip")[:2])
         env.step(np.full(2, 0.05, np.float32))
@@ -54,6 +56,7 @@ def test_another_task_is_learned_and_a_large_penalty_calms_it(baseline, refusal)
     calm = baseline(f"{echo} --steps 32000 --action-change-penalty 20")
     assert free["mean_return"] > -1  # The best constant action gets -3.
     assert calm["action_change"] < 0.95 * free["action_change"]
+    assert free["animation"] is None
     assert free["plots"] == [str(Path("results/echo-1/returns.png"))]
 
     assert f"add --env {MODULE}:Echo-v0" in refusal("reacher --evaluate echo-1")

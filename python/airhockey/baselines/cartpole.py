@@ -1,10 +1,10 @@
 """The DQN on Gymnasium's CartPole-v1: two recipes, one training loop, and the saved model."""
 
 import math
+import os
 import time
 from collections.abc import Iterator
 from copy import deepcopy
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -15,11 +15,12 @@ from pydantic import BaseModel, Field
 from rich.console import Console
 from rich.progress import Progress
 
-from airhockey.baselines import plots
+from airhockey.baselines import animations, plots
+from airhockey.baselines.recipes import DQNRecipe
 from airhockey.baselines.run import Model
-from airhockey.baselines.tasks import Purpose, make_task, play, reset_seeds
+from airhockey.baselines.tasks import Purpose, make_task, play, reset_seeds, scored_episodes
 from airhockey.errors import UserError
-from airhockey.files import write_atomically
+from airhockey.files import user_path, write_atomically
 from airhockey.learn.dqn import DQN, DQNSettings, QNetwork
 from airhockey.learn.settings import MAX_LAYERS, MAX_WIDTH
 from airhockey.signals import StopRequest
@@ -31,26 +32,8 @@ PROGRESS_LINES = 10
 MODEL_NAME = "model.json"
 
 
-@dataclass(frozen=True)
-class Recipe:
-    dqn: DQNSettings
-    max_steps: float  # Training ends at the first of these two limits. Either may be infinite.
-    max_episodes: float
-    warm_up: int  # updates begin once the replay holds more than this
-    steps_per_update: int
-    episodes_per_target_update: int  # 0 is after every update
-    learning_rate: float
-    final_learning_rate: float  # reached linearly
-    epsilon_decay: float  # per episode, starting from 1
-    final_epsilon: float
-    reward_scale: float
-    fall_reward: float  # stored for the step on which the pole falls or the cart leaves the track
-    steps_per_validation: int  # the least; a validation waits for the end of an episode
-    validation_episodes: int
-
-
 PRESETS = {
-    "default": Recipe(
+    "default": DQNRecipe(
         DQNSettings(
             hidden_sizes=(32, 32),
             batch_norm=False,
@@ -76,7 +59,7 @@ PRESETS = {
         steps_per_validation=2500,
         validation_episodes=50,
     ),
-    "tutorial": Recipe(
+    "tutorial": DQNRecipe(
         DQNSettings(
             hidden_sizes=(32, 64),
             batch_norm=True,
@@ -110,7 +93,7 @@ class CartPoleTraining:
     name = "cartpole"
     env_id = ENV_ID
 
-    def __init__(self, recipe: Recipe, seed: int) -> None:
+    def __init__(self, recipe: DQNRecipe, seed: int) -> None:
         self.recipe, self.seed = recipe, seed
         self.learner = DQN(recipe.dqn, OBSERVATION_SIZE, ACTION_COUNT, seed)
         self.best = deepcopy(self.learner.network)
@@ -174,6 +157,9 @@ class CartPoleTraining:
             folder / "scores.png", self.training_scores, self.validation_scores, PASS_MARK
         )
 
+    def animate(self, path: Path) -> None:
+        animations.cartpole(path, scored_episodes(ENV_ID, self.act, self.seed))
+
     def _train_episode(self) -> float:
         recipe, learner = self.recipe, self.learner
         epsilon = max(recipe.final_epsilon, recipe.epsilon_decay ** len(self.training_scores))
@@ -218,8 +204,9 @@ class SavedNetwork(BaseModel):
     weights: dict[str, float | list[float] | list[list[float]]]
 
 
-def load(path: Path) -> Model:
-    """The model in this file, or in this run's folder."""
+def load(path: str | os.PathLike[str]) -> Model:
+    """The CartPole model in this file, or in this run's folder."""
+    path = user_path(Path(path))
     path = path / MODEL_NAME if path.is_dir() else path
     try:
         saved = SavedNetwork.model_validate_json(path.read_text("utf-8-sig"))
@@ -229,4 +216,5 @@ def load(path: Path) -> Model:
         raise UserError(f"Cannot read the CartPole model {path}: {error.strerror}.") from error
     except (ValueError, RuntimeError) as error:
         raise UserError(f"{path} is damaged, or is not a CartPole model of format 1.") from error
-    return Model(path, ENV_ID, network.greedy, saved.seed, saved.steps, saved.seconds)
+    about = saved.seed, saved.steps, saved.seconds
+    return Model(path, ENV_ID, OBSERVATION_SIZE, network.greedy, *about)

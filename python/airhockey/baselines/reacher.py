@@ -1,7 +1,9 @@
 """The PPO learner on MuJoCo's Reacher, or on any Gymnasium task with continuous actions."""
 
+import os
+from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,11 +12,14 @@ import numpy as np
 from gymnasium.envs.registration import parse_env_id
 from rich.console import Console
 
-from airhockey.baselines import plots
+from airhockey.baselines import animations, plots
+from airhockey.baselines.animations import FINGERTIP_FROM_TARGET, TARGET
 from airhockey.baselines.batch import Spaces, TaskBatch
+from airhockey.baselines.recipes import PPORecipe
 from airhockey.baselines.run import Model
-from airhockey.baselines.tasks import make_task, score
+from airhockey.baselines.tasks import make_task, scored_episodes
 from airhockey.errors import UserError
+from airhockey.files import user_path
 from airhockey.learn.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from airhockey.learn.experience import Experience
 from airhockey.learn.policy import Policy
@@ -24,25 +29,17 @@ from airhockey.runner.folder import run_in_folder
 from airhockey.runner.runner import RETURN, STATE_KEY, Runner, Statistics
 from airhockey.runs import RunFolder
 from airhockey.signals import StopRequest
+from airhockey.usercode import Code
 
 ENV_ID = "Reacher-v4"
-# These share their arm and the observations that the plot reads.
+# These share their arm and the observations that the pictures are drawn from.
 REACHERS = (ENV_ID, "Reacher-v5", "Reacher")
-TARGET, FINGERTIP_FROM_TARGET = slice(4, 6), slice(8, 10)
+ANIMATED_EPISODES = 8
 MODEL_NAME = "checkpoint.pt"
 _SAVED_OF_RECIPE = ("max_steps", "envs", "action_range", "action_change_penalty")
 
 
-@dataclass(frozen=True)
-class Recipe:
-    ppo: PPOSettings
-    max_steps: int
-    envs: int
-    action_range: float  # the share of the task's range that the policy may use
-    action_change_penalty: float  # per unit of distance between actions, in the task's units
-
-
-GENERAL = Recipe(
+GENERAL = PPORecipe(
     PPOSettings(
         buffer_size=4000,
         batch_size=1000,
@@ -73,7 +70,7 @@ REACHER = replace(
 )
 
 
-def recipe_for(env_id: str) -> Recipe:
+def recipe_for(env_id: str) -> PPORecipe:
     return REACHER if env_id in REACHERS else GENERAL
 
 
@@ -82,7 +79,7 @@ class ReacherTraining(Runner):
 
     legend = "The mean of the task's own return in the latest episodes."
 
-    def __init__(self, recipe: Recipe, seed: int, env_id: str = ENV_ID) -> None:
+    def __init__(self, recipe: PPORecipe, seed: int, env_id: str = ENV_ID) -> None:
         self.recipe, self.seed, self.env_id = recipe, seed, env_id
         self._batch = batch = TaskBatch(
             env_id, recipe.envs, recipe.action_range, recipe.action_change_penalty, seed
@@ -124,25 +121,23 @@ class ReacherTraining(Runner):
         """The runner keeps its own clock, which goes on from one resumption to the next."""
         path, state = folder / MODEL_NAME, self.state()
         save_checkpoint(path, self.learner, self.step, state)
-        return Model(
-            path, self.env_id, self.act, self.seed, self.step, state["baseline"]["seconds"]
-        )
+        size, seconds = self._batch.spaces.observation_size, state["baseline"]["seconds"]
+        return Model(path, self.env_id, size, self.act, self.seed, self.step, seconds)
 
     def plot(self, folder: Path) -> None:
         plots.learning_curve(folder / "returns.png", self.env_id, self.training_returns)
         if self.env_id in REACHERS:
             plots.fingertip_paths(folder / "paths.png", *self.fingertip_paths(plots.PATHS))
 
+    def animate(self, path: Path) -> None:
+        if self.env_id in REACHERS:
+            episodes = scored_episodes(self.env_id, self.act, self.seed, ANIMATED_EPISODES)
+            animations.reacher(path, episodes)
+
     def fingertip_paths(self, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Of the first scored episodes: positions [episode, time, 2] and targets [episode, 2]."""
-        seen = []
-
-        def watch(observations: np.ndarray) -> np.ndarray:
-            seen.append(observations)
-            return self.act(observations)
-
-        score(self.env_id, watch, self.seed, count)
-        views = np.stack(seen, axis=1)
+        episodes = scored_episodes(self.env_id, self.act, self.seed, count)
+        views = np.stack([episode.observations for episode in episodes])
         return views[..., TARGET] + views[..., FINGERTIP_FROM_TARGET], views[:, 0, TARGET]
 
 
@@ -153,23 +148,23 @@ class _Folder(RunFolder):
         return self.path / MODEL_NAME
 
 
-def resumed(folder: Path, env_id: str | None, **changes: Any) -> ReacherTraining:
+def resumed(folder: Path, env_id: str | None, changes: Mapping[str, Any]) -> ReacherTraining:
     """The run in this folder, with these changes to its recipe."""
     checkpoint, about, env_id = _open(folder / MODEL_NAME, env_id)
     saved = {name: about[name] for name in _SAVED_OF_RECIPE if name in about}
-    if checkpoint.settings.code():
-        raise UserError(
-            f"{folder} was trained with code of your own, and a checkpoint never runs any. "
-            "Continue it from Python, with ReacherTraining.resume."
-        )
-    recipe = replace(recipe_for(env_id), ppo=checkpoint.settings, **saved | changes)
+    _require_named(checkpoint, checkpoint.settings.code(), changes)
+    recipe = replace(recipe_for(env_id), ppo=checkpoint.settings, **saved).changed(changes)
     training = ReacherTraining(recipe, about["seed"], env_id)
     training.resume(checkpoint)
     return training
 
 
-def load(path: Path, env_id: str | None = None) -> Model:
-    """The model in this file or run's folder, to play `env_id` or else the task that it learned."""
+def load(path: str | os.PathLike[str], env_id: str | None = None, **own_code: Any) -> Model:
+    """The model in this file or run's folder, to play `env_id` or else the task that it learned.
+
+    If it has a `network` or a `policy_head` of your own, give those again by name.
+    """
+    path = user_path(Path(path))
     checkpoint, about, env_id = _open(path / MODEL_NAME if path.is_dir() else path, env_id)
     with make_task(env_id) as env:
         spaces = Spaces(env, about["action_range"])
@@ -179,8 +174,23 @@ def load(path: Path, env_id: str | None = None) -> Model:
             f"{checkpoint.path} has {saved[0]} observations and {saved[1]} actions, but {env_id} "
             f"has {spaces.observation_size} and {spaces.action_size}."
         )
-    act = partial(_mean_actions, checkpoint.learner().policy, spaces)
-    return Model(checkpoint.path, env_id, act, about["seed"], checkpoint.step, about["seconds"])
+    settings = replace(checkpoint.settings, loss=None, extra_losses={})
+    _require_named(checkpoint, settings.code(), own_code)
+    act = partial(_mean_actions, checkpoint.learner(replace(settings, **own_code)).policy, spaces)
+    run = about["seed"], checkpoint.step, about["seconds"]
+    return Model(checkpoint.path, env_id, spaces.observation_size, act, *run)
+
+
+def _require_named(
+    checkpoint: Checkpoint, needed: Mapping[str, Code], given: Mapping[str, Any]
+) -> None:
+    """A checkpoint may come from anyone, so only code that the user names is run."""
+    for name, code in needed.items():
+        if (setting := name.partition(".")[0]) not in given:
+            raise UserError(
+                f"{checkpoint.path} was trained with {code}, and a checkpoint never runs code. "
+                f"Give its {setting} again, with --set {setting}=..."
+            )
 
 
 def _open(path: Path, env_id: str | None) -> tuple[Checkpoint, dict[str, Any], str]:

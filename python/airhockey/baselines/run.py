@@ -1,20 +1,26 @@
-"""What both baselines do around their training: show progress, save, score and plot."""
+"""What both baselines do around their training: show progress, save, score and draw."""
 
 import json
 import math
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
+import yaml
+from numpy.typing import ArrayLike
 from rich.console import Console
 
+from airhockey.baselines.recipes import DQNRecipe, PPORecipe
 from airhockey.baselines.tasks import SCORED_EPISODES, Act, score
+from airhockey.errors import UserError
 from airhockey.files import write_atomically
 from airhockey.learn.hardware import one_thread
 from airhockey.runs import RunFolder
 from airhockey.signals import StopRequest
+
+SETTINGS_NAME, ANIMATION_NAME = "settings.yaml", "policy.gif"
 
 
 @dataclass(frozen=True)
@@ -23,15 +29,30 @@ class Model:
 
     path: Path
     env_id: str
-    act: Act
+    observation_size: int
+    policy: Act = field(repr=False)
     seed: int
     steps: int
     seconds: float
+
+    def act(self, observations: ArrayLike) -> Any:
+        """The best action for one observation, or one for each row of a batch, for `env.step`."""
+        rows = np.array(observations, np.float32)
+        if rows.ndim not in (1, 2) or rows.shape[-1] != self.observation_size:
+            raise UserError(
+                f"An observation of {self.env_id} has {self.observation_size} values, "
+                f"but this has the shape {rows.shape}."
+            )
+        return self.policy(rows) if rows.ndim == 2 else self.policy(rows[None])[0]
 
 
 class Training(Protocol):
     name: str  # of its runs' folders
     env_id: str
+    seed: int
+
+    @property
+    def recipe(self) -> DQNRecipe | PPORecipe: ...
 
     @property
     def progress(self) -> float:
@@ -47,6 +68,9 @@ class Training(Protocol):
         """Write the model."""
 
     def plot(self, folder: Path) -> None: ...
+
+    def animate(self, path: Path) -> None:
+        """Write a GIF of the saved policy, if the task can be drawn."""
 
 
 def train(
@@ -67,17 +91,30 @@ def train(
     console.out(f"Training on {training.env_id} into {folder}", highlight=False)
     start = time.perf_counter()
     with RunFolder(folder).held(), one_thread():
+        _record_settings(training, folder)
         try:
             training.learn_in(folder, console, stop or StopRequest())
         finally:
             model = training.save(folder, round(time.perf_counter() - start, 2))
-    training.plot(folder)
+    animation = folder / ANIMATION_NAME
+    with one_thread():
+        training.plot(folder)
+        training.animate(animation)
     result = evaluate(model, model.seed, episodes) | {
         "plots": [str(path) for path in sorted(folder.glob("*.png"))],
+        "animation": str(animation) if animation.exists() else None,
+        "settings": str(folder / SETTINGS_NAME),
         "interrupted": training.progress < 1,
     }
     write_atomically(folder / "result.json", json.dumps(result, indent=2).encode())
     return result
+
+
+def _record_settings(training: Training, folder: Path) -> None:
+    about = {"format": 1, "env": training.env_id, "seed": training.seed}
+    record = about | {"settings": training.recipe.as_data()}
+    text = yaml.safe_dump(record, sort_keys=False, allow_unicode=True)
+    write_atomically(folder / SETTINGS_NAME, text.encode())
 
 
 def evaluate(model: Model, seed: int, episodes: int = SCORED_EPISODES) -> dict[str, Any]:

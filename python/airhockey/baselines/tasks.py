@@ -1,7 +1,7 @@
 """Making Gymnasium tasks, and scoring a policy on them."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from enum import IntEnum
@@ -68,6 +68,28 @@ def score(env_id: str, act: Act, seed: int, count: int = SCORED_EPISODES) -> Epi
         np.concatenate([episodes.returns for episodes in rounds])[:count],
         np.concatenate([episodes.action_changes for episodes in rounds])[:count],
     )
+
+
+@dataclass(frozen=True)
+class Episode:
+    observations: np.ndarray  # at the start, and after each step
+    actions: np.ndarray
+    rewards: np.ndarray
+    terminated: bool  # Otherwise its time was up.
+
+
+def scored_episodes(env_id: str, act: Act, seed: int, count: int = 1) -> Iterator[Episode]:
+    """The first of those that `score` plays, step by step."""
+    with make_task(env_id) as env:
+        for reset_seed in reset_seeds(Purpose.SCORING, seed, count):
+            observations, actions, rewards = [env.reset(seed=reset_seed)[0]], [], []
+            terminated = truncated = False
+            while not (terminated or truncated):
+                actions.append(act(observations[-1][None])[0])
+                observation, reward, terminated, truncated, _ = env.step(actions[-1])
+                observations.append(observation)
+                rewards.append(float(reward))
+            yield Episode(np.array(observations), np.array(actions), np.array(rewards), terminated)
 
 
 def play(envs: VectorEnv, act: Act, seed: int | list[int]) -> Episodes:

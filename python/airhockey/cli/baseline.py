@@ -3,7 +3,6 @@
 import argparse
 import json
 import math
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
     from airhockey.baselines.run import Model, Training
 
 TRAINING_ONLY = ("steps", "preset", "action_change_penalty", "resume")
+SHORTHANDS = {"steps": "max_steps", "action_change_penalty": "action_change_penalty"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,6 +43,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for task in (cartpole, reacher):
         task.add_argument(
             "--steps", type=whole_number(1, 10**10), metavar="N", help="train for this many steps"
+        )
+        task.add_argument(
+            "--set",
+            action="extend",
+            nargs="+",
+            default=[],
+            metavar="KEY=VALUE",
+            help="change a setting, as in gamma=0.9. A run's settings.yaml lists them all",
         )
         task.add_argument(
             "--evaluate",
@@ -101,26 +109,50 @@ def _load(args: argparse.Namespace) -> "Model":
     from airhockey.baselines import cartpole, reacher
 
     path = _found(args, args.evaluate)
-    return cartpole.load(path) if args.task == "cartpole" else reacher.load(path, args.env)
+    changes = _given_to_set(args)
+    for name in changes:
+        if args.task == "cartpole" or name not in ("network", "policy_head"):
+            raise UserError(f"--set {name} is for training, not for --evaluate.")
+    if args.task == "cartpole":
+        return cartpole.load(path)
+    return reacher.load(path, args.env, **changes)
 
 
 def _training(args: argparse.Namespace) -> "Training":
     from airhockey.baselines import cartpole, reacher
 
-    seed = args.seed or 0
+    seed, changes = args.seed or 0, _changes(args)
     if args.task == "cartpole":
         preset = cartpole.PRESETS[args.preset or "default"]
         if args.steps:
-            preset = replace(preset, max_steps=args.steps, max_episodes=math.inf)
-        return cartpole.CartPoleTraining(preset, seed)
+            changes = {"max_episodes": math.inf} | changes
+        return cartpole.CartPoleTraining(preset.changed(changes), seed)
     env_id = reacher.ENV_ID if args.env is None else args.env
-    given = {"max_steps": args.steps, "action_change_penalty": args.action_change_penalty}
-    changes = {name: value for name, value in given.items() if value is not None}
     if args.resume:
         if args.seed is not None:
             raise UserError("A resumed run keeps its seed, so leave out --seed.")
-        return reacher.resumed(_found(args, args.resume), args.env, **changes)
-    return reacher.ReacherTraining(replace(reacher.recipe_for(env_id), **changes), seed, env_id)
+        return reacher.resumed(_found(args, args.resume), args.env, changes)
+    return reacher.ReacherTraining(reacher.recipe_for(env_id).changed(changes), seed, env_id)
+
+
+def _given_to_set(args: argparse.Namespace) -> dict[str, Any]:
+    from airhockey.config.document import read_value
+
+    pairs = [[part.strip() for part in text.split("=", 1)] for text in args.set]
+    for pair, text in zip(pairs, args.set, strict=True):
+        if len(pair) < 2 or not all(pair):
+            raise UserError(f"--set takes KEY=VALUE with no spaces, as in gamma=0.9, not {text!r}.")
+    return {key: read_value(value, key) for key, value in pairs}
+
+
+def _changes(args: argparse.Namespace) -> dict[str, Any]:
+    changes = _given_to_set(args)
+    for option, name in SHORTHANDS.items():
+        if (value := getattr(args, option, None)) is not None:
+            if name in changes:
+                raise UserError(f"--{option.replace('_', '-')} also sets {name}. Give one of them.")
+            changes[name] = value
+    return changes
 
 
 def _summary(result: dict[str, Any]) -> str:
@@ -134,4 +166,6 @@ def _summary(result: dict[str, Any]) -> str:
         f"Model: {result['model']}",
         *(f"Plot:  {path}" for path in result.get("plots", [])),
     ]
+    if result.get("animation"):
+        lines.append(f"Watch: {result['animation']}")
     return "\n".join(lines)

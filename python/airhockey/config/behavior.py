@@ -31,10 +31,9 @@ _HOMES = {
     "memory_size": ("network_settings", "memory"),
     "sequence_length": ("network_settings", "memory"),
 }
+_SETTING_TYPES: dict[str, Any] = {field.name: field.type for field in fields(PPOSettings)}
 # The keys under `hyperparameters`.
-HYPERPARAMETER_TYPES: dict[str, Any] = {
-    field.name: field.type for field in fields(PPOSettings) if field.name not in _HOMES
-}
+HYPERPARAMETER_TYPES = {name: kind for name, kind in _SETTING_TYPES.items() if name not in _HOMES}
 # Those that stock `ppo` has too, with their defaults. None follows learning_rate_schedule.
 STOCK_HYPERPARAMETERS = {
     name: getattr(PPOSettings, name)
@@ -145,13 +144,18 @@ def typed_hyperparameters(block: Mapping[str, Any]) -> dict[str, Any]:
     for name in block.keys() & _HOMES.keys():
         raise ConfigError([name], f"this key belongs under {'.'.join(_HOMES[name])}.")
     refuse_unknown(block, HYPERPARAMETER_TYPES)
-    typed = {}
-    for name, value in block.items():
-        kind = HYPERPARAMETER_TYPES[name]
-        if value is not None or STOCK_HYPERPARAMETERS.get(name) is not None:
-            with under(name):
-                typed[name] = parse(_AS_WRITTEN.get(kind, kind), value)
-    return typed
+    return {
+        name: typed_setting(name, value)
+        for name, value in block.items()
+        if value is not None or STOCK_HYPERPARAMETERS.get(name) is not None
+    }
+
+
+def typed_setting(name: str, value: Any) -> Any:
+    """A value from YAML as the type of the learner's setting of this name."""
+    kind = _SETTING_TYPES[name]
+    with under(name):
+        return parse(_AS_WRITTEN.get(kind, kind), value)
 
 
 def _refuse_unsupported(block: Behavior) -> None:

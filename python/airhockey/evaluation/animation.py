@@ -2,15 +2,13 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import combinations
 from pathlib import Path
 
-import numpy as np
-from PIL import GifImagePlugin, Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont
 
 from airhockey import drawing
 from airhockey.evaluation.records import Contestant, Record
-from airhockey.files import replacing
+from airhockey.gif import Picture, has_colours, write_pictures
 from airhockey.spec import DECISION_TIME, HALF_LENGTH
 
 _FRAME_MS = round(1000 * DECISION_TIME)
@@ -19,34 +17,18 @@ _TRAIL_DECISIONS = 5
 _LONGEST_MOVE = 3.0  # in one decision: a puck that goes further has been served
 _CAPTION_UNITS = 1.2
 _NAME_LENGTH = 24
-_PALETTE_START = 13  # in the bytes of any GIF
-_UNCHANGED = 255  # the palette's transparent entry
 
 
 def write_gif(path: Path, records: Iterable[Record], width: int) -> None:
-    """The records must have frames. Memory stays flat, since pictures are written as drawn."""
+    """The records must have frames."""
     scale = round(width / (2 * drawing.EXTENT_X))
-    palette = _palette()
-    shown = None
-    with replacing(path) as file:
-        for record in records:
-            for picture, duration in _pictures(record, scale):
-                image = picture.quantize(palette=palette, dither=Image.Dither.NONE)
-                pixels = np.asarray(image)
-                if shown is None:
-                    header, _ = GifImagePlugin.getheader(image, info={"loop": 0})
-                    file.writelines(header)
-                    shown = np.full_like(pixels, _UNCHANGED)
-                file.writelines(_difference(shown, pixels, duration))
-                shown = pixels
-        file.write(b";")
+    pictures = (picture for record in records for picture in _pictures(record, scale))
+    write_pictures(path, pictures, drawing.COLOURS)
 
 
 def is_replay(path: Path) -> bool:
     """Whether `write_gif` wrote the file. No other GIF starts its palette with these colours."""
-    colours = b"".join(bytes(ImageColor.getrgb(colour)) for colour in drawing.COLOURS)
-    with path.open("rb") as file:
-        return file.read(_PALETTE_START + len(colours))[_PALETTE_START:] == colours
+    return has_colours(path, drawing.COLOURS)
 
 
 def _describe_outcome(record: Record) -> str:
@@ -57,8 +39,7 @@ def _describe_outcome(record: Record) -> str:
     return {"failure": "no goal", "success": "held"}.get(record.outcome, record.outcome)
 
 
-def _pictures(record: Record, scale: int) -> Iterator[tuple[Image.Image, int]]:
-    """Each picture, and for how many milliseconds it shows."""
+def _pictures(record: Record, scale: int) -> Iterator[Picture]:
     bodies = record.player.body, record.opponent.body
     caption = _caption(record, record.kind, scale)
     trail: list[drawing.Point] = []
@@ -99,25 +80,3 @@ def _label(contestant: Contestant) -> str:
     if not (name.isascii() and name.isprintable()):
         return contestant.body
     return name if len(name) <= _NAME_LENGTH else f"...{name[3 - _NAME_LENGTH :]}"
-
-
-def _palette() -> Image.Image:
-    """The drawing's colours, and the blends that its edges need."""
-    colours = [np.array(ImageColor.getrgb(colour)) for colour in drawing.COLOURS]
-    blends = [a + (b - a) * step // 4 for a, b in combinations(colours, 2) for step in (1, 2, 3)]
-    entries = colours + blends
-    # Padding that is like no colour here keeps _UNCHANGED out of every picture.
-    entries += [np.array([0, 255, 0])] * (256 - len(entries))
-    palette = Image.new("P", (1, 1))
-    palette.putpalette(np.array(entries, np.uint8).tobytes())
-    return palette
-
-
-def _difference(shown: np.ndarray, pixels: np.ndarray, duration: int) -> list[bytes]:
-    """A GIF frame that holds only what has changed."""
-    changed = shown != pixels
-    patch = Image.fromarray(np.where(changed, pixels, np.uint8(_UNCHANGED)))
-    box = Image.fromarray(changed).getbbox() or (0, 0, 1, 1)
-    return GifImagePlugin.getdata(
-        patch.crop(box), box[:2], duration=duration, transparency=_UNCHANGED, disposal=1
-    )
