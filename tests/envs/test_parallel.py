@@ -57,7 +57,7 @@ def test_each_agent_moves_its_own_arm():
 def test_a_goal_ends_the_episode_for_both_with_opposite_rewards():
     env, rng, leads = airhockey.parallel_env(), np.random.default_rng(0), set()
     env.reset(seed=0)
-    while not {-1, 1} <= leads:
+    for _ in range(500):
         env.reset()
         while env.agents:
             actions = {agent: rng.uniform(-1, 1, 2) for agent in env.agents}
@@ -67,6 +67,9 @@ def test_a_goal_ends_the_episode_for_both_with_opposite_rewards():
         assert rewards == pytest.approx({"arm_0": 20 * lead, "arm_1": -20 * lead}, abs=4)
         assert set(terminated.values()) == {lead != 0}
         leads.add(lead)
+        if leads >= {-1, 1}:
+            break
+    assert leads >= {-1, 1}
 
 
 def test_misuse_is_named():

@@ -2,7 +2,7 @@ import pytest
 from scipy.stats import binomtest
 
 from airhockey.evaluation import evaluate
-from airhockey.evaluation.scores import wilson
+from airhockey.evaluation.scores import Scores, wilson
 from airhockey.players import load_player
 
 
@@ -21,9 +21,8 @@ def test_the_rate_is_null_when_every_trial_is_void():
 
 
 def test_void_trials_are_left_out_of_the_rate():
-    result = evaluate(load_player("idle"), load_player("random"), 100, kinds=["defence"]).as_json()
-    defence = result["defence"]
-    counted = 100 - defence["void"]
-    assert 0 < counted < 100
-    assert defence["rate"] == defence["successes"] / counted
-    assert defence["ci95"] == wilson(defence["successes"], counted)
+    scores = Scores()
+    scores.defence.counts.update(success=6, failure=2, void=12)
+    defence = scores.as_json()["defence"]
+    assert defence.pop("ci95") == pytest.approx(binomtest(6, 8).proportion_ci(method="wilson"))
+    assert defence == {"trials": 20, "void": 12, "successes": 6, "rate": 0.75}

@@ -4,6 +4,7 @@ import signal
 from pathlib import Path
 
 import numpy as np
+import onnx
 import onnxruntime
 import pytest
 import torch
@@ -115,8 +116,9 @@ def test_the_examples_own_network_and_extra_losses(tmp_path):
     )
     learn.run()
     assert learn.scalars().keys() >= {"Losses/kl", "Losses/caps"}
-    assert "actor.body.block.0.weight" in load_checkpoint(learn.folder.checkpoint).weights
-    assert len(score_of(learn.folder.model)) == 2
+    trained = load_checkpoint(learn.folder.checkpoint).weights["actor.body.block.0.weight"]
+    exported = map(onnx.numpy_helper.to_array, onnx.load(learn.folder.model).graph.initializer)
+    assert (trained != 1).any() and any(np.array_equal(trained, each) for each in exported)
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,9 @@ def test_fine_tuning_a_run_of_airhockey_train(tmp_path, monkeypatch):
     # The other command takes the run back, by the config that ML-Agents wrote.
     trainer = Trainer(load_config(learn.folder.configuration))
     trainer.resume(after)
-    assert trainer.player().sha256 and trainer.step == after.step
+    seen, exported = trainer.env.observations, load_player(learn.folder.path)
+    assert trainer.player().policy(seen) == pytest.approx(exported.policy(seen), abs=1e-6)
+    assert trainer.step == after.step
 
 
 @linux_only

@@ -122,10 +122,14 @@ def test_on_the_table_means_clear_of_rails_and_posts():
     assert agreement.is_on_table(game.tables).tolist() == [True, True, False, False, False]
 
 
-def test_a_player_scores_alike_in_both():
-    figures = score_figures(load_player("striker"), 6)
-    single_trials = [figure.value for figure in figures if figure.target][:3]
-    assert single_trials == pytest.approx([0, 0, 0], abs=20)
+def test_a_player_scores_alike_in_both_and_would_not_in_a_broken_engine(monkeypatch):
+    def gaps():
+        figures = score_figures(load_player("striker"), 6)
+        return [figure.value for figure in figures if figure.target]
+
+    assert gaps()[:3] == pytest.approx([0, 0, 0], abs=20)
+    monkeypatch.setattr(PhysXEngine, "advance", lambda *_: None)
+    assert gaps()[0] > 20  # Nothing moves, so no attack scores.
 
 
 def test_without_sapien_the_message_says_what_to_install():

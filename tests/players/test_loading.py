@@ -36,10 +36,13 @@ def test_a_model_acts_alike_without_onnxruntime(name, monkeypatch):
 @pytest.mark.parametrize("name", BUILT_IN_NAMES)
 def test_every_built_in_player_plays_either_end(name):
     player, com = load_player(name), load_player("com")
-    short = {"settings": {"episode_decisions": 30}}
-    near, _ = play_trials(player, com, "points", 2, **short)
-    far, _ = play_trials(com, player, "points", 2, **short)
+    short = {"settings": {"episode_decisions": 60}, "frames": True}
+    [near] = play_trials(player, com, "attack", 1, **short)
+    [far] = play_trials(com, player, "defence", 1, **short)
     assert near.player == far.opponent and near.player.name == name
+    # With the serve in its half, each has a reason to move.
+    for mallet in np.array(near.frames)[:, 2:4], np.array(far.frames)[:, 4:6]:
+        assert (np.ptp(mallet, axis=0).max() > 0.5) == (name not in ("idle", "none"))
 
 
 def test_a_run_folder_stands_for_its_model(tmp_path):
