@@ -101,6 +101,7 @@ def test_a_constant_learning_rate_stays_constant_and_a_falling_one_falls():
         ("cartpole --evaluate run --set gamma=0.9", "--set gamma is for training"),
         ("reacher --set learning_rat=0.1", "Did you mean 'learning_rate'"),
         ("reacher --set batch_size=5000", "must not exceed buffer_size"),
+        ("reacher --set actor_layers=64", "actor_layers: should be a list"),
         ("reacher --set optimizer=sgd", "'adam' or 'muon'"),
         ("reacher --set action_range=0", "action_range: should be greater than 0"),
         ("reacher --set buffer_size=40 batch_size=40", "each of the 80 envs"),

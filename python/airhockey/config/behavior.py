@@ -5,7 +5,7 @@ A key that is left out has ML-Agents' default, so that a file means the same und
 
 from collections.abc import Mapping
 from dataclasses import fields
-from typing import Any, Literal
+from typing import Any, Literal, get_origin
 
 from pydantic import Field
 
@@ -15,6 +15,7 @@ from airhockey.config.section import (
     Integer,
     Number,
     Section,
+    describe,
     parse,
     refuse_unknown,
     under,
@@ -154,6 +155,8 @@ def typed_hyperparameters(block: Mapping[str, Any]) -> dict[str, Any]:
 def typed_setting(name: str, value: Any) -> Any:
     """A value from YAML as the type of the learner's setting of this name."""
     kind = _SETTING_TYPES[name]
+    if get_origin(kind) is tuple and not isinstance(value, list | tuple):
+        raise ConfigError([name], f"should be a list, as [64, 64], got {describe(value)}.")
     with under(name):
         return parse(_AS_WRITTEN.get(kind, kind), value)
 
