@@ -80,6 +80,7 @@ class GameSettings:
     sensing_noise: float = _setting(0.0, 0.0, 5.0)
     sensing_velocity_noise: float = _setting(0.0, 0.0, 40.0)
     evaluation_seed: float = _setting(-1, -1, MAX_EVALUATION_SEED, whole=True)
+    evaluation_frames: float = _setting(0, 0, 1, whole=True)
 
     def __post_init__(self) -> None:
         for setting in fields(self):
@@ -100,7 +101,7 @@ class GameSettings:
         return cls(**parameters)
 
     def opponent_shares(self) -> list[float]:
-        """Indexed by `Control`."""
+        """In the order of `OPPONENTS`."""
         shares = [getattr(self, f"opponent_{name}") for name in OPPONENTS]
         return shares if any(shares) else [float(c == Control.COM) for c in OPPONENTS.values()]
 

@@ -74,10 +74,16 @@ GAME_DECISIONS = round(300 / DECISION_TIME)
 ACTION_SIZE = 2
 POSITION_SCALE = 10.0
 VELOCITY_SCALE = PUCK_TOP_SPEED
+# No observed value is larger. A straight arm's mallet velocity comes nearest, at the highest
+# `drive_scale`, and noise is cut off here.
+OBSERVATION_BOUND = 5.0
 
 
 class Control(IntEnum):
-    """What moves one side's mallet. The first three are arms, the rest free mallets."""
+    """What moves one side's mallet. The first three are arms, the rest free mallets.
+
+    A member never changes its number, which is what a Unity scene saves. A new one goes last.
+    """
 
     ARM = 0  # the caller gives two joint speeds in [-1, 1]
     IDLE = 1
@@ -85,9 +91,9 @@ class Control(IntEnum):
     COM = 3
     KEEPER = 4
     STRIKER = 5
-    AMATEUR = 6
-    ABSENT = 7
-    POINTER = 8  # the caller gives a place to move to, in the side's own frame
+    ABSENT = 6
+    POINTER = 7  # the caller gives a place to move to, in the side's own frame
+    AMATEUR = 8
 
 
 class Kind(IntEnum):

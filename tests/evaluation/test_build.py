@@ -38,7 +38,9 @@ PLAYERS = {
     "idle": lambda: load_player("idle"),
     "com": lambda: load_player("com"),
     "striker": lambda: load_player("striker"),
+    "amateur": lambda: load_player("amateur"),
 }
+NOISY = {"sensing_noise": 0.05, "sensing_velocity_noise": 1}
 
 
 @pytest.mark.parametrize(
@@ -48,6 +50,8 @@ PLAYERS = {
         ("idle", "swing", "defence", 20, {"episode_decisions": 150}),
         ("swing", "com", "shots", 20, {"episode_decisions": 150}),
         ("timed", "striker", "game", 2, {}),
+        ("timed", "amateur", "game", 2, {"sensing_delay": 3, "action_delay_decisions": 2}),
+        ("timed", "self", "points", 40, {"episode_decisions": 150} | NOISY),
     ],
 )
 def test_a_build_gives_the_same_records(player, opponent, kind, trials, settings):
@@ -70,5 +74,7 @@ def test_what_cannot_be_played_is_refused(tmp_path):
     idle, com = load_player("idle"), load_player("com")
     with pytest.raises(UserError, match="always an arm"):
         list(play_trials_in_build(BUILD, com, idle, "points", 1))
+    with pytest.raises(UserError, match="noise would hide them from timed"):
+        list(play_trials_in_build(BUILD, idle, PLAYERS["timed"](), "game", 1, settings=NOISY))
     with pytest.raises(UserError, match=r"Missing.*does not match any"):
         list(play_trials_in_build(tmp_path / "Missing", idle, com, "points", 1))

@@ -17,6 +17,7 @@ class StandIn:
 
     A message holds "agents" and "stats", for a trainer or a model, or else "shown", for a person.
     With `areas`, a trainer is connected. `faults` are those of unity/Checks/Harness/Faults.cs.
+    `inspector` holds the game settings that a user has typed into the prefab.
     """
 
     def __init__(
@@ -28,6 +29,7 @@ class StandIn:
         areas=0,
         editor=False,
         parameters=None,
+        inspector=None,
         keyboard=False,
         faults=None,
         aspect=16 / 9,
@@ -37,12 +39,14 @@ class StandIn:
         # Whatever a user has since chosen in the Inspector.
         model = {"fileID": IMPORTED[".onnx"][0], "guid": assets.guids[project.model]}
         behavior = {"m_Model": model, "m_BehaviorType": str(int(keyboard))}
+        typed = [{"name": name, "value": str(value)} for name, value in (inspector or {}).items()]
+        chosen = {"BehaviorParameters": behavior, "Arena": {"gameSettings": typed}}
         files, wanted = {}, [first]
         for guid in wanted:
             if guid not in files:
                 files[guid] = assets.objects(assets.paths[guid]) if guid in assets.paths else {}
                 for fields in files[guid].values():
-                    fields |= behavior if fields["class"] == "BehaviorParameters" else {}
+                    fields |= chosen.get(fields["class"], {})
                 inner = references(list(files[guid].values()))
                 wanted += {reference["guid"] for reference in inner if "guid" in reference}
         self.objects = files[first].values()

@@ -42,9 +42,39 @@ def test_a_batch_writes_the_trials_that_python_plays(dotnet, copy, tmp_path):
     assert added.action_change > 0
 
 
+def test_settings_from_the_inspector_and_the_command_line_are_played_and_recorded(dotnet, copy):
+    path, views = copy.path / "trials.jsonl", []
+    inspector = {"sensing_delay": 9, "sensing_noise": 0.00005, "drive_scale": 1, "trial_shots": 1}
+    options = "--set", "sensing_delay=3", "episode_decisions=40", "--kinds", "defence"
+    options += "--opponent", "amateur", "--trials", 1, "--records", path
+    scene = StandIn(dotnet, copy, "AirHockeySim", "-batchmode", *options, inspector=inspector)
+    assert scene.run(lambda seen: views.append(seen[0]) or idle(seen)).exit == 0
+    (record,) = read_records(path)
+    assert record.settings == {"sensing_delay": 3, "sensing_noise": 5e-5, "episode_decisions": 40}
+    players = load_player("idle"), load_player("amateur")
+    (twin,) = play_trials(*players, "defence", 1, settings=record.settings, frames=True)
+    assert record.opponent == twin.opponent
+    np.testing.assert_allclose(record.frames[:10], twin.frames[:10], atol=0.01)
+    seen = Observation(*np.array(views[3:20]).T)
+    true = np.array(record.frames[:17])[:, 5]
+    assert np.ptp(true) > 0.1
+    np.testing.assert_allclose(10 * seen.opponent_y, true, atol=0.002)
+
+
+def test_the_amateur_is_chosen_on_screen_where_changed_settings_are_shown(dotnet, copy):
+    moves = {1: {"click": "Amateur"}, 2: {"click": "Defence"}}
+    record, shown = play_by_hand(dotnet, copy, moves, inspector={"sensing_noise": 0.05})
+    assert (record.opponent.name, record.settings) == ("amateur", {"sensing_noise": 0.05})
+    assert "sensing_noise=0.05" in shown
+
+
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
-    [(["--opponent", "cmo"], "Unknown opponent 'cmo'"), (["--records", "."], "cannot be saved")],
+    [
+        (["--opponent", "cmo"], "Unknown opponent 'cmo'"),
+        (["--records", "."], "cannot be saved"),
+        (["--set", "sensing_delay=60"], "'sensing_delay' must be a whole number from 0 to 25"),
+    ],
 )
 def test_a_bad_batch_is_refused(dotnet, copy, arguments, complaint):
     scene = batch(dotnet, copy, *arguments)

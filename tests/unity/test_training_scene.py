@@ -8,7 +8,7 @@ import pytest
 from airhockey.evaluation.trials import trial_parameters
 from airhockey.settings import GameSettings
 from airhockey.sim.game import Game
-from airhockey.sim.statistics import episode_statistics, trial_statistics
+from airhockey.sim.statistics import episode_statistics, frame_statistics, trial_statistics
 from airhockey.spec import REWARD_NAMES
 from tests.unity.stand_in import StandIn, idle, waving
 
@@ -67,6 +67,44 @@ def test_it_sends_what_the_simulator_does(dotnet, copy):
         game.step()
 
 
+ROBOT = {"sensing_delay": 3, "sensing_noise": 0.5, "sensing_velocity_noise": 4}
+ROBOT |= {"action_delay_decisions": 2, "opponent_amateur": 1} | trial_parameters("defence", 2)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"areas": 16, "parameters": ROBOT, "inspector": {"drive_scale": 0.5}},
+        {"inspector": ROBOT},
+    ],
+    ids=["from a trainer, which overrules the Inspector", "from the Inspector"],
+)
+def test_a_robots_senses_and_the_amateur_reach_the_model(dotnet, copy, options):
+    scene = StandIn(dotnet, copy, "Training", "-batchmode", **options)
+    game = Game(16, GameSettings.from_parameters(ROBOT))
+    for message in follow(scene, 8, waving):
+        seen = column(message, "observation")
+        # The scene's tables need not wake in the order of their numbers.
+        twins = abs(seen[:, None] - game.observations[0]).max(axis=2).argmin(axis=0)
+        np.testing.assert_allclose(seen[twins], game.observations[0], atol=0.02)
+        game.actions[0] = waving(seen[twins].astype(np.float32))
+        game.step()
+
+
+def test_it_reports_the_true_frames_when_asked(dotnet, copy):
+    parameters = ROBOT | {"evaluation_frames": 1, "episode_decisions": 3}
+    scene = StandIn(dotnet, copy, "Training", "-batchmode", areas=1, parameters=parameters)
+    game = Game(1, GameSettings.from_parameters(parameters))
+    for message in follow(scene, 7, idle):
+        shown = [game.results, game.tables] if game.truncated else [game.tables]
+        expected = [item for tables in shown for item in frame_statistics(tables).items()]
+        reported = [item for item in message["stats"] if item[0].startswith("Frame/")]
+        assert [name for name, _ in reported] == [name for name, _ in expected]
+        for (_, value), (_, twin) in zip(reported, expected, strict=True):
+            assert value == pytest.approx(twin.item(), abs=0.01)
+        game.step()
+
+
 def test_added_tables_play_trials_whose_goals_end_them(dotnet, copy):
     parameters = trial_parameters("shots", 0) | {f"reward_{name}": 0 for name in REWARD_NAMES}
     parameters |= {"reward_goal": 7, "reward_own_half": 0.5}
@@ -110,6 +148,7 @@ def test_the_editor_keeps_the_scenes_tables(dotnet, copy):
             {"areas": 1, "parameters": {"reward_gaol": 1}},
             "ERROR Unknown game setting 'reward_gaol'",
         ),
+        ({"inspector": {"sensing_delay": 2.5}}, "'sensing_delay' must be a whole number"),
         ({"areas": 5000}, "ERROR A Unity build takes at most 2048 areas"),
     ],
 )

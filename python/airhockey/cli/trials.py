@@ -37,7 +37,7 @@ def add_trial_options(parser: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="NAME=VALUE",
-        help="change the game, as in action_delay=1 or restitution_scale=0.9",
+        help="change the game, as in sensing_delay=3 or restitution_scale=0.9",
     )
     parser.add_argument(
         "--save", type=user_path, metavar="FILE", help="save each trial, as JSON Lines"

@@ -12,7 +12,7 @@ from airhockey.spec import ACTION_SIZE, BEHAVIOR_NAME, OBSERVATION_SIZE
 _AIR_HOCKEY = Spaces(OBSERVATION_SIZE, ACTION_SIZE)
 
 # Bytes at the peak, rounded up.
-_PER_TABLE = 4000
+_PER_TABLE = 8000  # Half of it only where something is delayed
 _PER_BUFFERED_STEP = 200  # Besides its observations and its memory
 _PER_BUFFERED_NUMBER = 14  # Of a vector or of memory, with the copies that an update makes
 _PER_BUFFERED_PIXEL = 6  # In float32, and as the game sent it

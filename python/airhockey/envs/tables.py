@@ -17,6 +17,7 @@ from airhockey.spec import (
     ACTION_SIZE,
     DECISION_TIME,
     GAME_DECISIONS,
+    OBSERVATION_BOUND,
     OBSERVATION_SIZE,
     PAPER_OBSERVATION_SIZE,
     REWARD_NAMES,
@@ -25,8 +26,6 @@ from airhockey.spec import (
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": round(1 / DECISION_TIME)}
 NOT_PLAYING = "No episode is in play. Call reset() first."
 _WIDTHS = {"full": OBSERVATION_SIZE, "paper": PAPER_OBSERVATION_SIZE}
-# The largest value is a straight arm's mallet velocity, at the highest `drive_scale`.
-_OBSERVATION_BOUND = 5.0
 
 
 class Tables:
@@ -64,7 +63,7 @@ class Tables:
         self._step_limit = max_episode_steps
         self._in_trial_order = game_settings.evaluation_seed >= 0
         self.width = _WIDTHS[observation]
-        self.observation_space = Box(-_OBSERVATION_BOUND, _OBSERVATION_BOUND, (self.width,))
+        self.observation_space = Box(-OBSERVATION_BOUND, OBSERVATION_BOUND, (self.width,))
         self.action_space = Box(-1.0, 1.0, (ACTION_SIZE,))
         self._render_mode = render_mode
         self._generator: np.random.Generator | None = None

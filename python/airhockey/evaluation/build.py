@@ -6,7 +6,6 @@ driven from here.
 
 import logging
 import os
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from tempfile import TemporaryDirectory
@@ -16,6 +15,7 @@ import numpy as np
 
 from airhockey import launching
 from airhockey.errors import UserError
+from airhockey.evaluation.build_frames import Frames, ObservedFrames, ReportedFrames
 from airhockey.evaluation.records import Contestant, Record, Source, TrialKind
 from airhockey.evaluation.series import Series
 from airhockey.evaluation.trials import changed_settings, record_of, trial_parameters
@@ -28,9 +28,7 @@ from airhockey.spec import (
     BEHAVIOR_NAME,
     EPISODE_DECISIONS,
     GAME_DECISIONS,
-    HALF_LENGTH,
     OBSERVATION_SIZE,
-    POSITION_SCALE,
     Control,
     Observation,
 )
@@ -64,19 +62,29 @@ def play_trials_in_build(
     changed = changed_settings(settings or {})
     parameters = changed | trial_parameters(kind, seed)
     parameters[f"opponent_{_OPPONENT_NAMES[opponent.control]}"] = 1
-    GameSettings.from_parameters(parameters)
+    game = GameSettings.from_parameters(parameters)
+    noisy = game.sensing_noise > 0 or game.sensing_velocity_noise > 0
+    for who in player, opponent:
+        if noisy and kind == "game" and who.controller and who.forgets_at_serves:
+            raise UserError(
+                f"A build does not mark a game's later serves, and noise would hide them from "
+                f"{who.name}. Play points in the build, or these games without --env."
+            )
+    tracer = ObservedFrames() if frames else Frames()
+    if frames and (noisy or game.sensing_delay):
+        tracer, parameters["evaluation_frames"] = ReportedFrames(), 1
     if not trials:
         return
 
     teams = {player: [_NEAR_TEAM]}
     if opponent.control == Control.ARM:
         teams.setdefault(opponent, []).append(_FAR_TEAM)
-    arms = [_Arms(who, its_teams, seed) for who, its_teams in teams.items()]
+    arms = [_Arms(who, its_teams, kind, seed) for who, its_teams in teams.items()]
     contestants = Contestant.of(player), Contestant.of(opponent)
     tables = min(trials, max(MIN_TABLES, trials // TRIALS_PER_TABLE), MAX_TABLES)
     longest = GAME_DECISIONS if kind == "game" else EPISODE_DECISIONS
     with _launched(os.fspath(build), parameters, tables) as (env, stats, source):
-        endings = _play(env, stats, arms, frames)
+        endings = _play(env, stats, arms, tracer)
         for result, trace in _in_order(endings, trials, longest):
             yield record_of(
                 result, source, kind, seed, *contestants, settings=changed, frames=trace
@@ -86,8 +94,9 @@ def play_trials_in_build(
 class _Arms:
     """A player at one end of every table, or at both."""
 
-    def __init__(self, player: Player, teams: list[str], seed: int) -> None:
+    def __init__(self, player: Player, teams: list[str], kind: TrialKind, seed: int) -> None:
         self._player, self.teams = player, teams
+        self._needs_serves = kind == "game" and player.forgets_at_serves
         self._random = np.random.default_rng(seed)
         self._pucks = np.zeros((2, 1))
 
@@ -101,7 +110,7 @@ class _Arms:
             order = np.argsort(agents)
             restarted = np.isin(agents[order], np.concatenate([end.agent_id for _, end in steps]))
             first, serves = not self._pucks.any(), self._served(observations[order])
-            served = restarted | (serves if player.forgets_at_serves else first)
+            served = restarted | (serves if self._needs_serves else first)
             actions[order] = player.controller(observations[order], served)
         elif player.policy is not None:
             actions = player.policy(observations)
@@ -160,7 +169,7 @@ def _launched(
             raise UserError(f"{build}: {error}") from None
 
 
-def _play(env: Any, stats: Any, arms: list[_Arms], frames: bool) -> Iterator[list[tuple]]:
+def _play(env: Any, stats: Any, arms: list[_Arms], frames: Frames) -> Iterator[list[tuple]]:
     """Step after step, the trials that just ended: a row like `Game.results`, and the frames."""
     from mlagents_envs.base_env import ActionTuple
 
@@ -169,16 +178,12 @@ def _play(env: Any, stats: Any, arms: list[_Arms], frames: bool) -> Iterator[lis
         if spec is None or [s.shape for s in spec.observation_specs] != [(OBSERVATION_SIZE,)]:
             raise UserError(f"The build is not of this game: it has no fitting behaviour {team}.")
 
-    traces: defaultdict[int, list] = defaultdict(list)
     while True:
         decisions, endings = env.get_steps(_NEAR_TEAM)
-        results = _reported_trials(stats.get_and_reset_stats(), len(endings))
-        if frames:
-            _trace(traces, endings)
-        ended = [traces.pop(agent, []) for agent in endings.agent_id]
+        reported = stats.get_and_reset_stats()
+        results = _reported_trials(reported, len(endings))
+        ended = frames.follow(decisions, endings, reported, results["number"])
         yield list(zip(results, ended, strict=True))
-        if frames:
-            _trace(traces, decisions)
         for arm in arms:
             actions = arm.act([env.get_steps(team) for team in arm.teams])
             for team, its_actions in zip(arm.teams, actions, strict=True):
@@ -207,13 +212,3 @@ def _reported_trials(stats: Mapping[str, list], count: int) -> np.ndarray:
             raise UserError(f"The build does not report {name} for each trial. Build it again.")
         column[:] = [value for value, _ in stats.get(name, ())]
     return rows
-
-
-def _trace(traces: defaultdict[int, list], steps: Any) -> None:
-    """Add to each near agent's frames what it sees now."""
-    seen = Observation(*steps.obs[0].T.astype(float))
-    places = seen.puck_x, seen.puck_y, seen.mallet_x, seen.mallet_y
-    places_seen = np.stack([*places, seen.opponent_x, seen.opponent_y], axis=1)
-    rows = (places_seen * POSITION_SCALE - [HALF_LENGTH, 0] * 3).round(3)
-    for agent, frame in zip(steps.agent_id, rows.tolist(), strict=True):
-        traces[agent].append(frame)

@@ -20,7 +20,7 @@ from airhockey.headless.connection import Connection, TrainerLeft
 from airhockey.headless.records import decode_actions, encode_agents, encode_team
 from airhockey.launching import HEADLESS_NAME
 from airhockey.sim.game import FAR, NEAR, Game
-from airhockey.sim.statistics import episode_statistics, trial_statistics
+from airhockey.sim.statistics import episode_statistics, frame_statistics, trial_statistics
 from airhockey.spec import ACTION_SIZE, BEHAVIOR_NAME, Control
 
 log = logging.getLogger(__name__)
@@ -61,7 +61,7 @@ class Player:
         self._seed = seed
         self._game = Game(areas, seed=seed, sign_rule=True)
         self._started = False
-        self._evaluating = False
+        self._evaluating = self._reporting_frames = False
         self._announced: set[int] = set()
         self._deciding = {NEAR: np.arange(areas), FAR: np.arange(0)}
         self._unreported = self._game.results[:0]
@@ -78,11 +78,13 @@ class Player:
             settings = draw_settings(self._parameters.samplers, abs(self._seed))
             self._game.configure(settings)
             self._evaluating = settings[0].evaluation_seed >= 0
+            self._reporting_frames = settings[0].evaluation_frames > 0
         agents = dict.fromkeys(TEAMS, b"")
         if command.command == RESET:
             self._reset()
         else:
             agents |= self._step(command)
+        self._report_frames(self._game.tables)
         self._deciding[FAR] = np.flatnonzero(self._game.tables["far"]["control"] == Control.ARM)
         for side, tables in self._deciding.items():
             agents[side] += self._encode(side, tables, self._game.observations)
@@ -138,7 +140,13 @@ class Player:
         teams = (encode_team(TEAMS[side], records) for side, records in agents.items())
         return b"".join([message.SerializeToString(), *teams])
 
+    def _report_frames(self, tables: np.ndarray) -> None:
+        if self._reporting_frames:
+            for name, values in frame_statistics(tables).items():
+                self._stats.send(name, values)
+
     def _report(self, results: np.ndarray) -> None:
+        self._report_frames(results)
         if self._evaluating:
             for name, values in trial_statistics(results).items():
                 self._stats.send(name, values)

@@ -5,7 +5,7 @@ It is frozen, as the other scripted players are. It plays in its own frame.
 
 import math
 
-from airhockey.sim.delays import late_sight
+from airhockey.sim.delays import late_sight, remember_sight
 from airhockey.sim.geometry import (
     HIT_DISTANCE,
     PUCK_MAX_X,
@@ -81,6 +81,7 @@ def _judged_puck(
 ) -> tuple[float, float, float, float]:
     """Where it takes the puck to be now. It judges afresh each time that the puck turns back."""
     person = side.person
+    remember_sight(table, side, other, history)
     x, y, vx, vy, _, _, _, _ = late_sight(table, side, other, history, person.reaction)
     if table.rally_decisions == 0 or (vx < 0.0) != side.shot_seen:
         person.speed_factor = 1.0 + person.speed_error * normal(side.random)
@@ -101,7 +102,9 @@ def _line_up(side: Side, x: float, y: float, vx: float, vy: float) -> None:
     aside = (side.y - y) * dx - (side.x - x) * dy
     lined_up = HIT_DISTANCE < behind < BACKSWING + SWING_TOLERANCE and abs(aside) < SWING_TOLERANCE
     if lined_up or length(start_x - side.x, start_y - side.y) < SWING_TOLERANCE:
-        side.timer = SWING_DECISIONS + side.person.reaction
+        # A hand that a level of `play` has slowed needs longer to reach the puck.
+        swing = round(SWING_DECISIONS * AMATEUR_TOP_SPEED / side.top_speed)
+        side.timer = swing + side.person.reaction
         _swing(side, x, y, vx, vy)
     elif behind < 0.0:
         wide = math.copysign(BACKSWING, aside)

@@ -20,10 +20,10 @@ def begin_decision(
 ) -> None:
     """`first` and `second` are the caller's action, which scripted players ignore."""
     clear_events(table, side)
-    if table.sensing_delay > 0 or side.control == Control.AMATEUR:
-        remember_sight(table, side, other, history)
     side.last_shoulder_action, side.last_elbow_action = side.shoulder_action, side.elbow_action
     if side.control == Control.ARM:
+        if table.sensing_delay > 0:
+            remember_sight(table, side, other, history)
         side.shoulder_action, side.elbow_action = clamp(first, -1.0, 1.0), clamp(second, -1.0, 1.0)
     elif side.control == Control.POINTER:
         head_for(side, first, second)

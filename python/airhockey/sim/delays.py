@@ -16,7 +16,7 @@ def sight_now(table: Table, side: Side, other: Side) -> Sight:
 
 @jitable
 def remember_sight(table: Table, side: Side, other: Side, history: History) -> None:
-    """As a decision begins."""
+    """As a decision begins, for a side that will ask for `late_sight`."""
     sight = sight_now(table, side, other)
     for column in range(len(sight)):
         history.sights[table.rally_decisions % HISTORY_SLOTS, column] = sight[column]

@@ -134,7 +134,7 @@ class Game:
 
     def step(self) -> None:
         """One decision on every table."""
-        if not kernels.all_finite(self.actions.ravel()):
+        if not kernels.all_finite(self.actions):
             table = np.argwhere(~np.isfinite(self.actions))[0, 1]
             raise UserError(f"Actions must be finite, but table {table} got NaN or infinity.")
         if self._engine is not None:

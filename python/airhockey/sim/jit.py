@@ -15,7 +15,11 @@ _OPTIONS = {"fastmath": {"contract", "arcp"}, "error_model": "numpy"}
 _HELPER_OPTIONS = _OPTIONS | {"_nrt": False}
 
 _FOLDER = Path(__file__).parent
-_SOURCES = [*sorted(_FOLDER.glob("*.py")), _FOLDER.parent / "spec.py"]
+_SOURCES = [
+    *sorted(_FOLDER.glob("*.py")),
+    _FOLDER.parent / "spec.py",
+    _FOLDER.parent / "settings.py",
+]
 _FINGERPRINT = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
 
 

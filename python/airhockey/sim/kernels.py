@@ -20,13 +20,13 @@ SAME_STEP, NEXT_STEP, NEVER = range(3)
 
 # Tables take each stage of a physics step in groups. One table's arithmetic is a chain, but the
 # processor overlaps those of several, and the group stays in its fastest cache.
-_GROUP = 8
+_GROUP = 16
 
 
 @kernel
-def all_finite(values: np.ndarray) -> bool:
-    """Of a flat array. Written as a count, it compiles to vector instructions."""
-    finite = 0
+def all_finite(array: np.ndarray) -> bool:
+    """Written as a count, it compiles to vector instructions."""
+    values, finite = array.ravel(), 0
     for index in range(len(values)):
         finite += abs(values[index]) < np.inf
     return finite == len(values)
@@ -143,9 +143,11 @@ def _is_callers(side: Side) -> bool:
 @inlined
 def _begin(table: Table, histories: np.ndarray, actions: np.ndarray, index: int) -> None:
     if table.ending == Ending.PLAYING:
-        near, far, past = table.near, table.far, histories[index]
-        begin_decision(table, near, far, past[0], actions[0, index, 0], actions[0, index, 1])
-        begin_decision(table, far, near, past[1], actions[1, index, 0], actions[1, index, 1])
+        near, far = table.near, table.far
+        first, second = actions[0, index, 0], actions[0, index, 1]
+        begin_decision(table, near, far, histories[index, 0], first, second)
+        first, second = actions[1, index, 0], actions[1, index, 1]
+        begin_decision(table, far, near, histories[index, 1], first, second)
 
 
 @jitable

@@ -3,10 +3,15 @@
 import numpy as np
 
 from airhockey.sim.delays import Sight, late_sight, sight_now
+from airhockey.sim.geometry import clamp
 from airhockey.sim.jit import inlined, jitable
 from airhockey.sim.random import normal, scramble
 from airhockey.sim.state import History, Side, Table
-from airhockey.spec import Control
+from airhockey.spec import HALF_LENGTH, OBSERVATION_BOUND, POSITION_SCALE, VELOCITY_SCALE, Control
+
+# Along each axis. Beyond these, a reading would leave the environments' observation space.
+FARTHEST_SENSED = OBSERVATION_BOUND * POSITION_SCALE - HALF_LENGTH
+FASTEST_SENSED = OBSERVATION_BOUND * VELOCITY_SCALE
 
 
 @inlined
@@ -22,15 +27,21 @@ def _through_camera(table: Table, side: Side, other: Side, history: History) -> 
     sight = late_sight(table, side, other, history, table.sensing_delay)
     # The noise depends on the decision alone, so that looking twice changes nothing.
     side.noise.state = scramble(side.seed + np.uint64(table.decisions))
-    x, y = _blurred(side, sight[0], sight[1], table.sensing_noise)
-    vx, vy = _blurred(side, sight[2], sight[3], table.sensing_velocity_noise)
-    other_x, other_y = _blurred(side, sight[4], sight[5], table.sensing_noise)
-    other_vx, other_vy = _blurred(side, sight[6], sight[7], table.sensing_velocity_noise)
-    return x, y, vx, vy, other_x, other_y, other_vx, other_vy
+    place, velocity = table.sensing_noise, table.sensing_velocity_noise
+    return (
+        _blurred(side, sight[0], place, FARTHEST_SENSED),
+        _blurred(side, sight[1], place, FARTHEST_SENSED),
+        _blurred(side, sight[2], velocity, FASTEST_SENSED),
+        _blurred(side, sight[3], velocity, FASTEST_SENSED),
+        _blurred(side, sight[4], place, FARTHEST_SENSED),
+        _blurred(side, sight[5], place, FARTHEST_SENSED),
+        _blurred(side, sight[6], velocity, FASTEST_SENSED),
+        _blurred(side, sight[7], velocity, FASTEST_SENSED),
+    )
 
 
 @jitable
-def _blurred(side: Side, x: float, y: float, deviation: float) -> tuple[float, float]:
+def _blurred(side: Side, value: float, deviation: float, most: float) -> float:
     if deviation == 0.0:
-        return x, y
-    return x + deviation * normal(side.noise), y + deviation * normal(side.noise)
+        return value
+    return clamp(value + deviation * normal(side.noise), -most, most)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from airhockey.settings import OPPONENTS
 from airhockey.sim.geometry import bank_rise, length
 from airhockey.sim.jit import jitable
 from airhockey.sim.kinematics import joint_angles, place_arm
@@ -26,6 +27,8 @@ from airhockey.spec import (
 
 FIRED_SPREAD = math.radians(60)
 
+_OPPONENT_CONTROLS = tuple(control.value for control in OPPONENTS.values())
+
 
 @jitable
 def next_number(number: Any, first: int, tables: int) -> Any:
@@ -43,7 +46,7 @@ def start_episode(table: Table, setup: Setup, number: int) -> None:
     table.number = number
     table.random.state = scramble(scramble(setup.key) + np.uint64(number))
     table.kind = choose(table.random, setup.trials)
-    opponent = choose(table.random, setup.opponents)
+    opponent = _OPPONENT_CONTROLS[choose(table.random, setup.opponents)]
     if table.kind == Kind.SHOTS or table.kind == Kind.FIRED:
         opponent = Control.ABSENT.value
     elif setup.far >= 0:

@@ -10,6 +10,7 @@ from airhockey.spec import ACTION_SIZE, DECISION_TIME, MAX_DELAY_DECISIONS, REWA
 REACTION_DECISIONS = round(0.1 / DECISION_TIME)
 # For the longest delay, the decision that `action_delay` may add to it, and the present.
 HISTORY_SLOTS = MAX_DELAY_DECISIONS + 2
+SIGHT_SIZE = 8
 
 PerReward = Annotated[np.ndarray, (len(REWARD_NAMES),)]
 
@@ -89,6 +90,7 @@ class Side:
     aim: int
     aim_offset: float
     random: Stream
+    # `keeper` and `striker` are common in training, and would be a third slower with a `History`.
     seen: Annotated[np.ndarray, (REACTION_DECISIONS, 4)]
     person: Person
 
@@ -103,7 +105,7 @@ class History:
     It is kept apart from `Table`, which is copied often, and is only written where it is needed.
     """
 
-    sights: Annotated[np.ndarray, (HISTORY_SLOTS, 8)]
+    sights: Annotated[np.ndarray, (HISTORY_SLOTS, SIGHT_SIZE)]  # each a `delays.Sight`
     actions: Annotated[np.ndarray, (HISTORY_SLOTS, ACTION_SIZE)]
 
 

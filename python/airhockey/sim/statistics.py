@@ -2,7 +2,13 @@
 
 import numpy as np
 
+from airhockey.sim.frames import frames_of
 from airhockey.spec import REWARD_NAMES
+
+# The trial, and then its `Frame`.
+FRAME_STATISTICS = tuple(
+    f"Frame/{name}" for name in ("number", "puck_x", "puck_y", "near_x", "near_y", "far_x", "far_y")
+)
 
 
 def episode_statistics(results: np.ndarray) -> dict[str, np.ndarray]:
@@ -27,3 +33,8 @@ def trial_statistics(results: np.ndarray) -> dict[str, np.ndarray]:
         "Trial/decisions": results["decisions"],
         "Trial/action_change": results["near"]["action_change"],
     }
+
+
+def frame_statistics(tables: np.ndarray) -> dict[str, np.ndarray]:
+    """What a player reports at each start and decision while `evaluation_frames` is set."""
+    return dict(zip(FRAME_STATISTICS, [tables["number"], *frames_of(tables).T], strict=True))

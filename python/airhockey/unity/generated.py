@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from airhockey import settings, spec
+from airhockey.evaluation.trials import TRIAL_SETTINGS
 from airhockey.files import write_atomically
-from airhockey.sim import geometry, limits, scripted, serves, state
+from airhockey.sim import amateur, geometry, limits, scripted, senses, serves, state
 from airhockey.sim.game import NEAR, Game
 from airhockey.unity.project import Project
 
-_CONSTANT_MODULES = spec, settings, state, geometry, limits, serves, scripted
+_CONSTANT_MODULES = spec, settings, state, geometry, limits, serves, senses, scripted, amateur
 
 # A puck that stays in the middle, and meets a rail well inside a decision.
 _RECORDED_PUCK = (0.0, 3.1, 3.0, 15.0)
@@ -85,11 +86,15 @@ def _spec_members() -> Iterator[str]:
         "OpponentNames": list(settings.OPPONENTS),
         "KindNames": [kind.name.lower() for kind in spec.Kind],
         "RewardNames": spec.REWARD_NAMES,
+        "TrialSettings": TRIAL_SETTINGS,
     }
     for array, words in names.items():
         yield ""
         opening = f"public static readonly string[] {array} ="
         yield from _block(opening, [f'"{word}",' for word in words], ";")
+    yield ""
+    controls = [f"Control.{_pascal(control.name)}," for control in settings.OPPONENTS.values()]
+    yield from _block("public static readonly Control[] OpponentControls =", controls, ";")
     yield ""
     row = "(double standard, double low, double high, bool whole)"
     yield f"public static readonly System.Collections.Generic.Dictionary<string, {row}>"

@@ -13,7 +13,7 @@ namespace Harness
     {
         class Job
         {
-            public string[] columns;
+            public string[] columns, histories;
             public Dictionary<string, float> parameters;
             public int seed, tables;
             public Control? far;
@@ -28,12 +28,12 @@ namespace Harness
             var settings = GameSettings.Draw(job.parameters.Keys, name => job.parameters[name]);
             var table = new Table();
             Cell[] cells = job.columns.Select(column => new Cell(table, column)).ToArray();
+            Cell[] withHistories = cells.Concat(job.histories.Select(column => new Cell(table, column))).ToArray();
             using var input = new BinaryReader(File.OpenRead(Path.Combine(folder, "before.bin")));
             using var output = new BinaryWriter(File.Create(Path.Combine(folder, "after.bin")));
-            var seen = new float[Spec.ObservationSize];
             for (int row = 0; row < job.tables; row++)
             {
-                foreach (Cell cell in cells)
+                foreach (Cell cell in withHistories)
                     cell.Read(input);
                 var (near, far) = Decide(table, new Orders
                 {
@@ -43,17 +43,24 @@ namespace Harness
                 output.Write(near);
                 output.Write(far);
                 output.Write((double)Array.IndexOf(Outcomes, TrialRecord.Outcome(table)));
-                foreach (Side side in new[] { table.Near, table.Far })
-                {
-                    Observations.Observe(table, side, seen);
-                    Array.ForEach(seen, value => output.Write((double)value));
-                }
-                Array.ForEach(cells, cell => cell.Write(output));
+                WriteObservations(table, output);
+                Array.ForEach(withHistories, cell => cell.Write(output));
                 long next = Serves.NextNumber(table.Number, job.tables);
                 Serves.StartEpisode(table, settings, next, job.seed, job.far, signRule: true);
+                WriteObservations(table, output);
                 Array.ForEach(cells, cell => cell.Write(output));
             }
             return 0;
+        }
+
+        static void WriteObservations(Table table, BinaryWriter output)
+        {
+            var seen = new float[Spec.ObservationSize];
+            foreach (Side side in new[] { table.Near, table.Far })
+            {
+                Observations.Observe(table, side, seen);
+                Array.ForEach(seen, value => output.Write((double)value));
+            }
         }
 
         static (double near, double far) Decide(Table table, Orders orders)
@@ -83,7 +90,7 @@ namespace Harness
                 (side.X, side.Y) = (side.X + side.Vx * time, side.Y + side.Vy * time);
         }
 
-        /// <summary>The field that Python calls, say, far.returns.3. All but random states travel as doubles.</summary>
+        /// <summary>The field that Python calls, say, far.returns.3. All but random bits travel as doubles.</summary>
         class Cell
         {
             readonly object owner;
@@ -108,8 +115,8 @@ namespace Harness
             {
                 if (owner is double[] values)
                     values[index] = input.ReadDouble();
-                else if (owner is RandomStream stream)
-                    stream.State = input.ReadUInt64();
+                else if (field.FieldType == typeof(ulong))
+                    field.SetValue(owner, input.ReadUInt64());
                 else
                 {
                     Type type = field.FieldType.IsEnum ? typeof(int) : field.FieldType;
@@ -119,8 +126,8 @@ namespace Harness
 
             public void Write(BinaryWriter output)
             {
-                if (owner is RandomStream stream)
-                    output.Write(stream.State);
+                if (field.FieldType == typeof(ulong))
+                    output.Write((ulong)field.GetValue(owner));
                 else
                     output.Write(owner is double[] values ? values[index] : Convert.ToDouble(field.GetValue(owner)));
             }

@@ -9,9 +9,9 @@ namespace AirHockey.Core
         Com,
         Keeper,
         Striker,
-        Amateur,
         Absent,
         Pointer,
+        Amateur,
     }
 
     public enum Kind
@@ -117,11 +117,13 @@ namespace AirHockey.Core
         public const int ActionSize = 2;
         public const double PositionScale = 10;
         public const double VelocityScale = 40;
+        public const double ObservationBound = 5;
         public const int ObservationSize = 22;
         public const int PaperObservationSize = 9;
         public const int MaxEvaluationSeed = 16777216;
         public const int ReactionDecisions = 5;
         public const int HistorySlots = 27;
+        public const int SightSize = 8;
         public const double PuckMaxX = 10.6;
         public const double PuckMaxY = 5.6;
         public const double HitDistance = 1;
@@ -130,6 +132,8 @@ namespace AirHockey.Core
         public const double MalletMaxY = 5.4;
         public const double LeastRailBounce = 0.5;
         public const double FiredSpread = 1.0471975511966;
+        public const double FarthestSensed = 39;
+        public const double FastestSensed = 200;
         public const double AmateurTopSpeed = 35;
         public const double ComTopSpeed = 20;
         public const double ComRange = 6;
@@ -147,6 +151,26 @@ namespace AirHockey.Core
         public const double DirectAim = 1.4;
         public const double LeastBankAim = -1;
         public const double BesideRail = 4.8;
+        public const int LeastReaction = 10;
+        public const int MostReaction = 15;
+        public const double LeastStance = -9.6;
+        public const double MostStance = -7;
+        public const double LeastHandShare = 0.6;
+        public const double LeastAcceleration = 120;
+        public const double MostAcceleration = 260;
+        public const double LeastSpeedError = 0.05;
+        public const double MostSpeedError = 0.15;
+        public const double LeastAngleError = 0.0174532925199433;
+        public const double MostAngleError = 0.0698131700797732;
+        public const double LeastAimError = 0.0349065850398866;
+        public const double MostAimError = 0.10471975511966;
+        public const double GuardWidth = 2;
+        public const double PlayableSpeed = 9;
+        public const double BankShare = 0.4;
+        public const double Backswing = 2;
+        public const double SwingTolerance = 0.2;
+        public const int SwingDecisions = 9;
+        public const double CorneredX = -8.8;
         public const string UserPrefix = "user_";
 
         public static readonly string[] OpponentNames =
@@ -186,6 +210,30 @@ namespace AirHockey.Core
             "own_half",
         };
 
+        public static readonly string[] TrialSettings =
+        {
+            "episode_decisions",
+            "restitution_scale",
+            "drive_scale",
+            "action_delay",
+            "action_delay_decisions",
+            "sensing_delay",
+            "sensing_noise",
+            "sensing_velocity_noise",
+        };
+
+        public static readonly Control[] OpponentControls =
+        {
+            Control.Arm,
+            Control.Idle,
+            Control.Random,
+            Control.Com,
+            Control.Keeper,
+            Control.Striker,
+            Control.Amateur,
+            Control.Absent,
+        };
+
         public static readonly System.Collections.Generic.Dictionary<string, (double standard, double low, double high, bool whole)>
             Settings = new()
         {
@@ -223,6 +271,7 @@ namespace AirHockey.Core
             ["sensing_noise"] = (0, 0, 5, false),
             ["sensing_velocity_noise"] = (0, 0, 40, false),
             ["evaluation_seed"] = (-1, -1, 16777216, true),
+            ["evaluation_frames"] = (0, 0, 1, true),
         };
     }
 }

@@ -18,6 +18,8 @@ namespace AirHockey
         [SerializeField] TableBodies bodies;
         [SerializeField] ArmAgent nearAgent;
         [SerializeField] ArmAgent farAgent;
+        [Tooltip("Any of the game settings in docs/game.md. While a trainer is connected, its own apply instead.")]
+        [SerializeField] Setting[] gameSettings = { };
 
         readonly Orders orders = new Orders();
         IDirector director;
@@ -37,6 +39,7 @@ namespace AirHockey
         public event Action<Table> Stepped;
 
         public Table Table { get; } = new Table();
+        public Setting[] Settings => gameSettings;
         public TableBodies Bodies => bodies;
         public ArmAgent NearAgent => nearAgent;
         public ArmAgent FarAgent => farAgent;
@@ -60,7 +63,7 @@ namespace AirHockey
         {
             Academy.Instance.AgentPreStep += BeforeAgentsStep;
             Academy.Instance.OnEnvironmentReset += DropEpisode;
-            director ??= new TrainerDirector(0, 1);
+            director ??= new TrainerDirector(this, 0, 1);
         }
 
         void OnDisable()

@@ -1,4 +1,5 @@
 using System;
+using System.Linq;
 using AirHockey.Core;
 using UnityEngine;
 
@@ -11,9 +12,9 @@ namespace AirHockey
         const float Width = 1120, Row = 30, Margin = 10;
         const int MaxNameLength = 40;
 
-        static readonly string[] OpponentLabels = { "COM", "Keeper", "Striker", "Itself", "You" };
+        static readonly string[] OpponentLabels = { "COM", "Keeper", "Striker", "Amateur", "Itself", "You" };
         static readonly Control[] Opponents =
-            { Control.Com, Control.Keeper, Control.Striker, Control.Arm, Control.Pointer };
+            { Control.Com, Control.Keeper, Control.Striker, Control.Amateur, Control.Arm, Control.Pointer };
         static readonly string[] ModeLabels = { "Game", "Attack", "Defence", "Both" };
         static readonly Kind[][] Modes =
         {
@@ -39,6 +40,8 @@ namespace AirHockey
             GUI.matrix = Matrix4x4.Scale(new Vector3(scale, scale, 1));
             GUI.Label(new Rect(0, Margin, Width, 46), Headline(), Style(34));
             GUI.Label(new Rect(0, Margin + 46, Width, Row), Status(), Style(15));
+            if (session.Series.Changes.Length > 0)
+                GUI.Label(new Rect(0, bottom - 2 * Row, Width, Row), Conditions(), Style(15));
             if (session.Series.Played > 0)
                 GUI.Label(new Rect(0, bottom - Row, Width, Row), "Saved in " + session.RecordsPath, Style(15));
             DrawControls(bottom);
@@ -47,8 +50,8 @@ namespace AirHockey
         void DrawControls(float top)
         {
             var before = (opponent, mode, personName);
-            opponent = GUI.Toolbar(new Rect(Margin, top, 360, Row), opponent, OpponentLabels);
-            mode = GUI.Toolbar(new Rect(385, top, 290, Row), mode, ModeLabels);
+            opponent = GUI.Toolbar(new Rect(Margin, top, 410, Row), opponent, OpponentLabels);
+            mode = GUI.Toolbar(new Rect(430, top, 260, Row), mode, ModeLabels);
             bool restart = GUI.Button(new Rect(940, top, 80, Row), "Restart");
             if (GUI.Button(new Rect(1030, top, 80, Row), session.Series.Paused ? "Start" : "Pause"))
                 TogglePause();
@@ -92,6 +95,9 @@ namespace AirHockey
                 return $"Get ready: {Math.Ceiling(2 * series.Countdown)}. The yellow mallet follows the mouse.";
             return results;
         }
+
+        string Conditions() => string.Join(
+            ", ", session.Series.Changes.Select(each => FormattableString.Invariant($"{each.name}={each.value}")));
 
         // Rich text is off, so that a name is never read as markup.
         static GUIStyle Style(int size) =>

@@ -30,7 +30,14 @@ namespace AirHockey
         public void Play(Control opponent, Kind[] kinds, string personName)
         {
             int count = kinds[0] == Kind.Game ? 1 : trials;
-            Play(new TrialPlan { Opponent = opponent, Kinds = kinds, Trials = count, Seed = seed++ }, personName);
+            try
+            {
+                Play(new TrialPlan { Opponent = opponent, Kinds = kinds, Trials = count, Seed = seed++ }, personName);
+            }
+            catch (UserError error)
+            {
+                Exit.Refusing(error, this);
+            }
         }
 
         void Start()
@@ -63,6 +70,7 @@ namespace AirHockey
 
         void Play(TrialPlan plan, string personName)
         {
+            plan.Settings.InsertRange(0, arena.Settings); // The command line's come later, and so prevail.
             Contestant opponent = plan.Opponent switch
             {
                 Control.Arm => arena.FarAgent.Identify(card),

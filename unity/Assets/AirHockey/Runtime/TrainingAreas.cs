@@ -64,7 +64,7 @@ namespace AirHockey
                 tables[index].gameObject.SetActive(false);
             AddTables(tables, count - tables.Count);
             for (int index = 0; index < count; index++)
-                tables[index].Direct(new TrainerDirector(index, count));
+                tables[index].Direct(new TrainerDirector(tables[index], index, count));
         }
 
         // A square keeps every table near the origin, where floats are finest.

@@ -42,12 +42,23 @@ namespace AirHockey.Tests
             Assert.AreEqual(new[] { Kind.Shots, Kind.Game }, plan.Kinds);
         }
 
+        [TestCase(Control.Arm, 0)]
+        [TestCase(Control.Striker, 5)]
+        [TestCase(Control.Absent, 6)]
+        [TestCase(Control.Pointer, 7)]
+        [TestCase(Control.Amateur, 8)]
+        public void AControlKeepsTheNumberThatScenesSave(Control control, int saved) =>
+            Assert.AreEqual(saved, (int)control);
+
         [TestCase("--trails 5", "--trails")]
         [TestCase("--trials 0", "--trials")]
         [TestCase("--trials", "needs a value")]
         [TestCase("--records --seed 1", "needs a value")]
         [TestCase("--kinds attack,defense", "defense")]
         [TestCase("--opponent person", "person")]
+        [TestCase("--set sensing_delay", "NAME=NUMBER")]
+        [TestCase("--set sensing_noise=0,05", "NAME=NUMBER")]
+        [TestCase("--set sensing_delay=1 reward_goal=2", "reward_goal")]
         public void ABadBatchIsRefusedByName(string line, string named)
         {
             var error = Assert.Throws<UserError>(() => TrialPlan.Parse(line.Split(' ')));

@@ -64,7 +64,7 @@ namespace AirHockey.Tests
             Side side = table.Near;
             var (shoulder, elbow) = Kinematics.JointAngles(-6, Spec.MalletMaxY);
             Kinematics.PlaceArm(side, shoulder, elbow);
-            side.ShoulderAction = 1;
+            side.ShoulderCommand = 1;
             Limits.Steer(table, side);
             var (vx, vy) = Kinematics.MalletVelocity(side, side.ShoulderDrive, side.ElbowDrive);
             Assert.That(vy, Is.EqualTo(0).Within(Close));

@@ -1,3 +1,5 @@
+using System;
+
 namespace AirHockey.Core
 {
     /// <summary>Who played at one end, as a trial's record names them.</summary>
@@ -13,7 +15,7 @@ namespace AirHockey.Core
             (Name, Control, Sha256, Human) = (name, control, sha256, human);
 
         public static Contestant Script(Control control) =>
-            new Contestant(Spec.OpponentNames[(int)control], control);
+            new Contestant(Spec.OpponentNames[Array.IndexOf(Spec.OpponentControls, control)], control);
 
         internal string ToJson() => Json.Object(
             ("name", Json.Text(Name)),

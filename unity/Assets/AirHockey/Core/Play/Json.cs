@@ -15,6 +15,8 @@ namespace AirHockey.Core
         public static string Number(double value, int decimals = 0) =>
             Math.Round(value, decimals).ToString("0.####", CultureInfo.InvariantCulture);
 
+        public static string Exact(double value) => value.ToString("R", CultureInfo.InvariantCulture);
+
         public static string Array(IEnumerable<string> items) => "[" + string.Join(",", items) + "]";
 
         /// <summary>Leaves out each field whose value is null.</summary>

@@ -25,5 +25,17 @@ namespace AirHockey.Core
             yield return ("Trial/decisions", table.Decisions);
             yield return ("Trial/action_change", table.Near.ActionChange);
         }
+
+        /// <summary>Where things truly are, which an arm that sees late or with noise cannot tell.</summary>
+        public static IEnumerable<(string name, double value)> OfFrame(Table table)
+        {
+            yield return ("Frame/number", table.Number);
+            yield return ("Frame/puck_x", table.PuckX);
+            yield return ("Frame/puck_y", table.PuckY);
+            yield return ("Frame/near_x", table.Near.X);
+            yield return ("Frame/near_y", table.Near.Y);
+            yield return ("Frame/far_x", -table.Far.X);
+            yield return ("Frame/far_y", -table.Far.Y);
+        }
     }
 }

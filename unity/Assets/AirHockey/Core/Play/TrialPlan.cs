@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
 
@@ -8,7 +9,8 @@ namespace AirHockey.Core
     public sealed class TrialPlan
     {
         const int MaxTrials = 1000000;
-        static readonly string[] Options = { "--trials", "--kinds", "--opponent", "--seed", "--records" };
+        static readonly string[] Options =
+            { "--trials", "--kinds", "--opponent", "--seed", "--set", "--records" };
         static readonly string[] KindChoices = Spec.KindNames.Where(name => name != "fired").ToArray();
 
         public Control Opponent = Control.Com;
@@ -16,6 +18,8 @@ namespace AirHockey.Core
         /// <summary>Of each kind.</summary>
         public int Trials = 500;
         public int Seed;
+        /// <summary>Only those of Spec.TrialSettings count.</summary>
+        public readonly List<Setting> Settings = new List<Setting>();
         /// <summary>The file that records are added to, or null for the usual folder.</summary>
         public string Records;
 
@@ -34,6 +38,8 @@ namespace AirHockey.Core
                 if (++index == arguments.Length || Options.Contains(arguments[index]))
                     throw new UserError($"{option} needs a value.");
                 plan.Set(option, arguments[index]);
+                while (option == "--set" && index + 1 < arguments.Length && !IsOption(arguments[index + 1]))
+                    plan.Set(option, arguments[++index]);
             }
             return plan;
         }
@@ -49,17 +55,31 @@ namespace AirHockey.Core
                     Seed = WholeNumber(option, value, 0, Spec.MaxEvaluationSeed);
                     break;
                 case "--opponent":
-                    Opponent = (Control)Array.IndexOf(
-                        Spec.OpponentNames, Pick("opponent", value, Spec.OpponentNames));
+                    Opponent = Spec.OpponentControls[
+                        Array.IndexOf(Spec.OpponentNames, Pick("opponent", value, Spec.OpponentNames))];
                     break;
                 case "--kinds":
                     Kinds = value.Split(',').Select(name => Pick("kind", name.Trim(), KindChoices))
                         .Select(name => (Kind)Array.IndexOf(Spec.KindNames, name)).Distinct().ToArray();
                     break;
+                case "--set":
+                    Settings.Add(ReadSetting(value));
+                    break;
                 default:
                     Records = value;
                     break;
             }
+        }
+
+        static bool IsOption(string word) => word.StartsWith("-", StringComparison.Ordinal);
+
+        static Setting ReadSetting(string text)
+        {
+            string[] parts = text.Split('=');
+            if (parts.Length != 2
+                || !double.TryParse(parts[1], NumberStyles.Float, CultureInfo.InvariantCulture, out double value))
+                throw new UserError($"--set expects NAME=NUMBER, not '{text}'.");
+            return new Setting { name = Pick("setting", parts[0].Trim(), Spec.TrialSettings), value = value };
         }
 
         static string Pick(string what, string name, string[] choices) => choices.Contains(name)

@@ -9,14 +9,15 @@ namespace AirHockey.Core
         const int Format = 1;
 
         readonly Table table;
+        readonly Setting[] changes;
         readonly List<string> frames = new List<string>();
         readonly List<string> pointer = new List<string>();
 
         public int Interruptions;
 
-        public TrialRecord(Table table)
+        public TrialRecord(Table table, params Setting[] changes)
         {
-            this.table = table;
+            (this.table, this.changes) = (table, changes);
             AddFrame();
         }
 
@@ -49,6 +50,7 @@ namespace AirHockey.Core
                 ("number", Json.Number(table.Number)),
                 ("player", player.ToJson()),
                 ("opponent", opponent.ToJson()),
+                ("settings", Json.Object(changes.Select(each => (each.name, Json.Exact(each.value))).ToArray())),
                 ("outcome", Json.Text(Outcome(table))),
                 ("scored", Json.Number(table.Near.Score)),
                 ("conceded", Json.Number(table.Far.Score)),

@@ -11,6 +11,8 @@ namespace AirHockey.Core
 
         public readonly TrialPlan Plan;
         public readonly Contestant Player, Opponent;
+        /// <summary>How these trials differ from the standard game.</summary>
+        public readonly Setting[] Changes;
         readonly string session;
         readonly Action<string> save;
         readonly List<(Kind kind, string outcome)> results = new List<(Kind, string)>();
@@ -26,6 +28,7 @@ namespace AirHockey.Core
             TrialPlan plan, Contestant player, Contestant opponent, string session, Action<string> save)
         {
             (Plan, Player, Opponent, this.session, this.save) = (plan, player, opponent, session, save);
+            Changes = GameSettings.Of(plan.Settings).TrialChanges();
             Paused = session != null;
         }
 
@@ -53,9 +56,9 @@ namespace AirHockey.Core
         {
             if (Finished)
                 return false;
-            var settings = GameSettings.ForTrials(Plan.Kinds[Played % Plan.Kinds.Length], Plan.Seed);
+            var settings = GameSettings.ForTrials(Plan.Kinds[Played % Plan.Kinds.Length], Plan.Seed, Changes);
             Serves.StartEpisode(table, settings, Played / Plan.Kinds.Length, far: Plan.Opponent);
-            record = new TrialRecord(table);
+            record = new TrialRecord(table, Changes);
             LetPersonGetReady();
             return true;
         }

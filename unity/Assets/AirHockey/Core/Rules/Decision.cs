@@ -46,11 +46,16 @@ namespace AirHockey.Core
             Referee.ClearEvents(table, side);
             (side.LastShoulderAction, side.LastElbowAction) = (side.ShoulderAction, side.ElbowAction);
             if (side.Control == Control.Arm)
+            {
+                if (table.SensingDelay > 0)
+                    Delays.RememberSight(table, side);
                 (side.ShoulderAction, side.ElbowAction) = (Clamp(first, -1, 1), Clamp(second, -1, 1));
+            }
             else if (side.Control == Control.Pointer)
                 Limits.HeadFor(side, first, second);
             else
                 Scripted.Play(table, side);
+            Delays.CommandJoints(table, side);
         }
     }
 

@@ -28,12 +28,28 @@ namespace AirHockey.Core
 
         public bool Evaluating => this["evaluation_seed"] >= 0;
 
-        /// <summary>The settings that make episode n the trial numbered n, as in Python.</summary>
-        public static GameSettings ForTrials(Kind kind, int seed) => new GameSettings
+        /// <summary>Those that make a trial differ from the standard game, as its record lists them.</summary>
+        public Setting[] TrialChanges() => Spec.TrialSettings
+            .Where(name => this[name] != Find(name).standard)
+            .Select(name => new Setting { name = name, value = this[name] }).ToArray();
+
+        /// <summary>If a name comes twice, the later value holds.</summary>
+        public static GameSettings Of(IEnumerable<Setting> list)
         {
-            ["trial_" + Spec.KindNames[(int)kind]] = 1,
-            ["evaluation_seed"] = seed,
-        };
+            var settings = new GameSettings();
+            foreach (Setting setting in list)
+                settings[setting.name.Trim()] = setting.value;
+            return settings;
+        }
+
+        /// <summary>The settings that make episode n the trial numbered n, as in Python.</summary>
+        public static GameSettings ForTrials(Kind kind, int seed, params Setting[] changes)
+        {
+            GameSettings settings = Of(changes);
+            settings["trial_" + Spec.KindNames[(int)kind]] = 1;
+            settings["evaluation_seed"] = seed;
+            return settings;
+        }
 
         /// <summary>One episode's settings, from a trainer's constants and samplers.</summary>
         /// <param name="read">Gives a new draw on every call, if the parameter is a sampler.</param>
@@ -50,8 +66,9 @@ namespace AirHockey.Core
             return settings;
         }
 
-        /// <summary>Indexed by Control.</summary>
-        public double[] OpponentShares() => Shares("opponent_", Spec.OpponentNames, (int)Control.Com);
+        /// <summary>In the order of Spec.OpponentControls.</summary>
+        public double[] OpponentShares() =>
+            Shares("opponent_", Spec.OpponentNames, Array.IndexOf(Spec.OpponentControls, Control.Com));
 
         /// <summary>Indexed by Kind.</summary>
         public double[] TrialShares() => Shares("trial_", Spec.KindNames, (int)Kind.Points);
@@ -86,5 +103,13 @@ namespace AirHockey.Core
         /// <summary>Undoes the trip through float, after which 1.11 lies above a limit of 1.11.</summary>
         static double AsTyped(float value) => double.Parse(
             value.ToString("R", CultureInfo.InvariantCulture), CultureInfo.InvariantCulture);
+    }
+
+    /// <summary>One game setting, as the Inspector or a command line gives it.</summary>
+    [Serializable]
+    public sealed class Setting
+    {
+        public string name = "";
+        public double value;
     }
 }

@@ -11,6 +11,14 @@ namespace AirHockey.Core
         public static double Clamp(double value, double low, double high) =>
             Math.Min(Math.Max(value, low), high);
 
+        public static (double x, double y) Shortened(double x, double y, double most)
+        {
+            if (x * x + y * y <= most * most)
+                return (x, y);
+            double scale = most / Length(x, y);
+            return (x * scale, y * scale);
+        }
+
         public static double CopySign(double size, double sign) =>
             BitConverter.DoubleToInt64Bits(sign) < 0 ? -Math.Abs(size) : Math.Abs(size);
 

@@ -10,12 +10,10 @@ namespace AirHockey.Core
         /// <summary>Sets an arm's drive targets, or a free mallet's velocity.</summary>
         public static void Steer(Table table, Side side)
         {
-            if (!side.IsArm)
-                SteerFreeMallet(side);
-            else if (table.Delayed)
-                SteerArm(side, side.LastShoulderAction, side.LastElbowAction, table.DriveScale);
+            if (side.IsArm)
+                SteerArm(side, side.ShoulderCommand, side.ElbowCommand, table.DriveScale);
             else
-                SteerArm(side, side.ShoulderAction, side.ElbowAction, table.DriveScale);
+                SteerFreeMallet(side);
         }
 
         /// <summary>A place near (x, y), in a side's own frame, that an arm could reach.</summary>
@@ -95,7 +93,7 @@ namespace AirHockey.Core
 
         static void SteerFreeMallet(Side side)
         {
-            double stride = side.TopSpeed * PhysicsTime;
+            double stride = side.Effort * side.TopSpeed * PhysicsTime;
             var (dx, dy) = Shortened(side.TargetX - side.X, side.TargetY - side.Y, stride);
             if (side.X + dx < InnerReach - HalfLength) // The straight way may cross the arm's base.
             {
@@ -103,14 +101,6 @@ namespace AirHockey.Core
                 (dx, dy) = Shortened(x - side.X, y - side.Y, stride);
             }
             (side.Vx, side.Vy) = (dx / PhysicsTime, dy / PhysicsTime);
-        }
-
-        static (double x, double y) Shortened(double x, double y, double most)
-        {
-            if (x * x + y * y <= most * most)
-                return (x, y);
-            double scale = most / Length(x, y);
-            return (x * scale, y * scale);
         }
 
         /// <summary>A pinch can leave the puck running along a rail, out of every mallet's way.</summary>

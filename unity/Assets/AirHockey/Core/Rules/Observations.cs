@@ -11,8 +11,7 @@ namespace AirHockey.Core
         {
             void Set(Observation name, double value) => values[(int)name] = (float)value;
 
-            Side other = table.Other(side);
-            var (x, y, vx, vy) = table.PuckSeenBy(side);
+            var ((x, y, vx, vy), other) = Senses.Sense(table, side);
             Set(Observation.ElbowX, side.UpperX * LinkLength / PositionScale);
             Set(Observation.ElbowY, side.UpperY * LinkLength / PositionScale);
             Set(Observation.ElbowAngle, side.Elbow / Math.PI);
@@ -26,10 +25,10 @@ namespace AirHockey.Core
             Set(Observation.MalletY, side.Y / PositionScale);
             Set(Observation.MalletVx, side.Vx / VelocityScale);
             Set(Observation.MalletVy, side.Vy / VelocityScale);
-            Set(Observation.OpponentX, (HalfLength - other.X) / PositionScale);
-            Set(Observation.OpponentY, -other.Y / PositionScale);
-            Set(Observation.OpponentVx, -other.Vx / VelocityScale);
-            Set(Observation.OpponentVy, -other.Vy / VelocityScale);
+            Set(Observation.OpponentX, (other.X + HalfLength) / PositionScale);
+            Set(Observation.OpponentY, other.Y / PositionScale);
+            Set(Observation.OpponentVx, other.Vx / VelocityScale);
+            Set(Observation.OpponentVy, other.Vy / VelocityScale);
             Set(Observation.ShoulderAction, side.ShoulderAction);
             Set(Observation.ElbowAction, side.ElbowAction);
             Set(Observation.MalletToPuckX, (x - side.X) / PositionScale);

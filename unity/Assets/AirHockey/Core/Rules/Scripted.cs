@@ -13,6 +13,7 @@ namespace AirHockey.Core
             Control.Com => ComTopSpeed,
             Control.Keeper => KeeperTopSpeed,
             Control.Striker => StrikerTopSpeed,
+            Control.Amateur => AmateurTopSpeed,
             _ => PointerTopSpeed,
         };
 
@@ -22,6 +23,8 @@ namespace AirHockey.Core
                 Com(table, side);
             else if (side.Control == Control.Keeper || side.Control == Control.Striker)
                 KeepGoal(table, side);
+            else if (side.Control == Control.Amateur)
+                Amateur.Play(table, side);
             else if (side.Control == Control.Random)
             {
                 side.ShoulderAction = side.Random.Uniform(-1, 1);

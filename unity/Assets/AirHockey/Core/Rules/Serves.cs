@@ -30,9 +30,13 @@ namespace AirHockey.Core
             random.State = RandomStream.Scramble(
                 unchecked(RandomStream.Scramble((ulong)key) + (ulong)number));
             table.Kind = (Kind)random.Choose(settings.TrialShares());
-            var drawn = (Control)random.Choose(settings.OpponentShares());
+            Control drawn = OpponentControls[random.Choose(settings.OpponentShares())];
             bool alone = table.Kind == Kind.Shots || table.Kind == Kind.Fired;
-            table.Delayed = random.Uniform(0, 1) < settings["action_delay"];
+            bool oneMore = random.Uniform(0, 1) < settings["action_delay"];
+            table.ActionDelay = (int)settings["action_delay_decisions"] + (oneMore ? 1 : 0);
+            table.SensingDelay = (int)settings["sensing_delay"];
+            table.SensingNoise = settings["sensing_noise"];
+            table.SensingVelocityNoise = settings["sensing_velocity_noise"];
             table.RestitutionScale = settings["restitution_scale"];
             table.DriveScale = settings["drive_scale"];
             settings.RewardWeights().CopyTo(table.Weights, 0);
@@ -73,7 +77,7 @@ namespace AirHockey.Core
         {
             side.Control = control;
             side.TopSpeed = Scripted.TopSpeed(control);
-            side.Random.State = seed;
+            side.Random.State = side.Seed = seed;
             side.Score = side.Faults = 0;
             side.ActionChange = 0;
             side.Touched = side.Sent = side.Received = side.Scored = false;
@@ -85,6 +89,8 @@ namespace AirHockey.Core
             side.ShoulderSpeed = side.ElbowSpeed = side.ShoulderDrive = side.ElbowDrive = 0;
             side.ShoulderAction = side.ElbowAction = 0;
             side.LastShoulderAction = side.LastElbowAction = 0;
+            side.ShoulderCommand = side.ElbowCommand = 0;
+            side.Effort = 1;
             var (shoulder, elbow) = Kinematics.JointAngles(HomeX, 0);
             Kinematics.PlaceArm(side, shoulder, elbow);
             side.X = side.LastX = side.TargetX = HomeX;

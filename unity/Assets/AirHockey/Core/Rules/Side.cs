@@ -15,11 +15,15 @@ namespace AirHockey.Core
         public double UpperX, UpperY, ForeX, ForeY;
 
         public double ShoulderAction, ElbowAction, LastShoulderAction, LastElbowAction;
+        // The action that is being carried out, after any delay.
+        public double ShoulderCommand, ElbowCommand;
         // This physics step's target speeds, after the limits.
         public double ShoulderDrive, ElbowDrive;
 
         // Where a free mallet is heading.
         public double TargetX, TargetY, TopSpeed;
+        /// <summary>The share of its top speed at which it moves.</summary>
+        public double Effort = 1;
 
         // What happened during this decision.
         public double LastX, LastY;
@@ -39,7 +43,30 @@ namespace AirHockey.Core
         public double GuardError, AimOffset;
         public readonly RandomStream Random = new RandomStream();
         public readonly double[] Seen = new double[Spec.ReactionDecisions * 4];
+        public readonly Person Person = new Person();
+
+        // For the noise in an arm's senses.
+        public ulong Seed;
+        public readonly RandomStream Noise = new RandomStream();
+
+        public readonly History History = new History();
 
         public bool IsArm => Control <= Control.Random;
+    }
+
+    /// <summary>The traits that the amateur drew for this episode, and how it misjudges the present shot.</summary>
+    public sealed class Person
+    {
+        /// <summary>In decisions.</summary>
+        public int Reaction;
+        public double Stance, HandShare, Acceleration, SpeedError, AngleError, AimError;
+        public double SpeedFactor, Turn;
+    }
+
+    /// <summary>A side's latest decisions, each in the slot of its RallyDecisions, round and round.</summary>
+    public sealed class History
+    {
+        public readonly double[] Sights = new double[Spec.HistorySlots * Spec.SightSize];
+        public readonly double[] Actions = new double[Spec.HistorySlots * Spec.ActionSize];
     }
 }

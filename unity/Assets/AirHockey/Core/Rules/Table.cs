@@ -16,8 +16,9 @@ namespace AirHockey.Core
         public int HalfDecisions, Crossings;
 
         public double RestitutionScale = 1, DriveScale = 1;
-        /// <summary>Arms carry out each action one decision late.</summary>
-        public bool Delayed;
+        // In decisions.
+        public int ActionDelay, SensingDelay;
+        public double SensingNoise, SensingVelocityNoise;
         public readonly double[] Weights = new double[Spec.RewardNames.Length];
         /// <summary>The last decision pays for goals alone.</summary>
         public bool SignRule;
