@@ -17,6 +17,7 @@ from airhockey.runs import RunFolder
 from airhockey.spec import Control, Observation
 from airhockey.train.trainer import Trainer
 from airhockey.usercode import Code
+from tests.players.replaced import replace_models
 from tests.train.runs import TINY, files_in, tiny_config, train_tiny
 
 RUN = RunFolder(Path("results/a"))
@@ -82,6 +83,22 @@ def test_the_option_replaces_the_configs_opponents_and_is_recorded():
     assert shares == {"old": 3, "airhockey": 1, "keeper": 0.5, "self": 1, "champion": 1}
     assert record["train_settings"]["opponents"]["old"] == Path("results/old").absolute().as_posix()
     assert set(load_config("default", {}, ["idle"]).parameters) & {"opponent_com"} == set()
+
+
+@pytest.mark.parametrize("again", [[], [TINY, "--opponent", "champion"]], ids=["alone", "repeated"])
+def test_a_resumed_run_meets_the_champion_that_it_began_with(again, monkeypatch, tmp_path):
+    def noting(name):
+        met.append(load_player(name).sha256)
+        return load_player(name)
+
+    met = []
+    monkeypatch.setattr("airhockey.train.hockey.load_player", noting)
+    train_tiny("--run-id", "a", "--opponent", "champion", "--max-steps", 1024)
+    kept = replace_models(monkeypatch, tmp_path / "models")["champion"]
+    assert main(["train", *again, "--resume", "--run-id", "a", "--max-steps", "2048"]) == 0
+    assert load_config(RUN.configuration).train_settings.opponents == {"champion": kept}
+    train_tiny("--run-id", "b", "--opponent", "champion", "--max-steps", 1024)
+    assert met[0] == met[1] != met[2] == load_player("champion").sha256
 
 
 def test_an_own_reward_is_paid_on_every_decision_and_logged_by_episode():

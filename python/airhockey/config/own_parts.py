@@ -10,7 +10,9 @@ from airhockey.config.section import ConfigError, Count, Number, Section, under
 from airhockey.config.shipped import find_config, shipped_names
 from airhockey.errors import UserError
 from airhockey.files import user_path
-from airhockey.players import BUILT_IN_NAMES, Player
+from airhockey.players import Player
+from airhockey.players.loading import is_built_in
+from airhockey.players.shipped import CURRENT_MODELS, family, lasting_name
 from airhockey.settings import SETTING_NAMES
 from airhockey.usercode import Code, names_code
 
@@ -19,7 +21,7 @@ EXPLOITER = "exploiter"
 
 def _player(value: object) -> str | Player:
     """Paths are made absolute, so that the run's own config works from any folder."""
-    if isinstance(value, Player) or value in BUILT_IN_NAMES:
+    if isinstance(value, Player) or (isinstance(value, str) and is_built_in(value)):
         return value
     if not isinstance(value, str | Path):
         raise UserError(f"should be a player, as airhockey eval takes one, not {value!r}.")
@@ -83,10 +85,21 @@ class TrainSettings(Section):
                 with under("train_settings", kind, key):
                     code.check()
 
+    def as_begun(self, recorded: Mapping[str, Any]) -> "TrainSettings":
+        """For work that goes on: `champion` is still the model that its recorded config names."""
+        before = (recorded.get("train_settings") or {}).get("opponents") or {}
+        kept = {
+            name: before[name]
+            for name, player in self.opponents.items()
+            if player in CURRENT_MODELS and family(str(before.get(name))) == player
+        }
+        return self.model_copy(update={"opponents": self.opponents | kept})
+
     def as_data(self) -> dict[str, Any]:
+        """A shipped model has its number, so this names the same one in every later release."""
         data = {
             "opponents": {
-                name: player.name if isinstance(player, Player) else player
+                name: lasting_name(player.name if isinstance(player, Player) else player)
                 for name, player in self.opponents.items()
             },
             "rewards": {name: str(code) for name, code in self.rewards.items()},

@@ -38,6 +38,14 @@ def shipped_name(sha256: str | None) -> str | None:
     return min(names, default=None)
 
 
+def lasting_name(name: str) -> str:
+    """For today's `champion`, the numbered name that it will keep. Any other stays as it is."""
+    if name not in CURRENT_MODELS:
+        return name
+    sha256 = _sha256(SHIPPED_MODELS[name])
+    return max(other for other, path in SHIPPED_MODELS.items() if _sha256(path) == sha256)
+
+
 def replaced_models() -> list[str]:
     return [
         name

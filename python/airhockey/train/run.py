@@ -81,7 +81,8 @@ def _resumed(config: TrainConfig, name: str) -> Iterator[tuple[Trainer, RunFolde
         if config.seed < 0:
             seed = checkpoint.extra.get(STATE_KEY, {}).get("seed", folder.recorded_seed())
             config = replace(config, seed=seed)
-        trainer = Trainer(config)
+        own = config.train_settings.as_begun(folder.recorded_config())
+        trainer = Trainer(replace(config, train_settings=own))
         trainer.resume(checkpoint)
         yield trainer, folder
 
