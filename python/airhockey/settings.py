@@ -37,6 +37,17 @@ def _weight(default: float) -> Any:
     return _setting(default, -1e6, 1e6)
 
 
+def check_setting(name: str, value: Any, limits: Mapping[str, Any]) -> None:
+    """`limits` is the metadata of a field of `GameSettings`."""
+    low, high, whole = (limits[key] for key in ("low", "high", "whole"))
+    in_range = isinstance(value, Real) and low <= float(value) <= high
+    if not in_range or (whole and value != math.floor(value)):
+        raise UserError(
+            f"The game setting '{name}' must be a {'whole ' * whole}number "
+            f"from {low:,.10g} to {high:,.10g}, not {value!r}."
+        )
+
+
 @dataclass(frozen=True)
 class GameSettings:
     """Read at the start of each episode. docs/game.md describes every one."""
@@ -84,14 +95,7 @@ class GameSettings:
 
     def __post_init__(self) -> None:
         for setting in fields(self):
-            value = getattr(self, setting.name)
-            low, high, whole = (setting.metadata[key] for key in ("low", "high", "whole"))
-            in_range = isinstance(value, Real) and low <= float(value) <= high
-            if not in_range or (whole and value != math.floor(value)):
-                raise UserError(
-                    f"The game setting '{setting.name}' must be a {'whole ' * whole}number "
-                    f"from {low:,.10g} to {high:,.10g}, not {value!r}."
-                )
+            check_setting(setting.name, getattr(self, setting.name), setting.metadata)
 
     @classmethod
     def from_parameters(cls, parameters: Mapping[str, float]) -> "GameSettings":

@@ -9,6 +9,7 @@ from airhockey.config.samplers import (
     check_sampler,
     draw_settings,
 )
+from airhockey.errors import UserError
 
 
 def draws(name, sampler, seed=0):
@@ -38,6 +39,13 @@ def test_intervals_are_picked_by_their_width():
     values = draws("reward_goal", MultiRangeUniform(intervals=[(0, 1), (10, 13)]))
     assert not ((values > 1) & (values < 10)).any()
     assert (values >= 10).mean() == pytest.approx(0.75, abs=0.05)
+
+
+def test_an_own_share_has_the_range_of_a_built_in_one_under_its_own_name():
+    like = {"opponent_mine": "opponent_com"}
+    check_sampler("opponent_mine", Constant(value=2), like)
+    with pytest.raises(UserError, match="'opponent_mine' must be a number from 0"):
+        check_sampler("opponent_mine", Constant(value=-1), like)
 
 
 def test_a_users_own_parameter_is_left_alone():

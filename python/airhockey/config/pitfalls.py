@@ -16,7 +16,7 @@ from airhockey.config.document import Document
 from airhockey.config.key_types import keys_of_type
 from airhockey.config.leftovers import HARMLESS, find_leftovers
 from airhockey.config.schema import ConfigFile
-from airhockey.config.section import UNKNOWN_KEY, ConfigError, Keys, parse, under
+from airhockey.config.section import ConfigError, Keys, UnknownKeyError, parse, under
 
 # The blocks in which ML-Agents skips keys that it does not know.
 _LAX_BLOCKS = ("network_settings", "memory", "self_play", "completion_criteria", "torch_settings")
@@ -44,7 +44,7 @@ def find_pitfalls(document: Document) -> list[Pitfall]:
         _check_meaning(file)
     except ConfigError as error:
         lax = len(error.keys) > 1 and error.keys[-2] in _LAX_BLOCKS
-        unknown = error.problem.startswith(UNKNOWN_KEY)
+        unknown = isinstance(error, UnknownKeyError)
         suffix = " ML-Agents would ignore it without a word." * (lax and unknown)
         errors.append(ConfigError(error.keys, error.problem + suffix))
     return [

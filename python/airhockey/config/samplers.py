@@ -9,8 +9,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from airhockey.config.section import Integer, Number, Section
-from airhockey.errors import UserError
-from airhockey.settings import GameSettings
+from airhockey.settings import GameSettings, check_setting
 from airhockey.spec import USER_PREFIX
 
 DRAWS = 1024
@@ -99,12 +98,11 @@ SAMPLERS = {kind.sampler_type: kind for kind in (Constant, Uniform, Gaussian, Mu
 def check_sampler(name: str, sampler: Sampler, like: Mapping[str, str] | None = None) -> None:
     if name.startswith(USER_PREFIX):
         return
-    built_in = (like or {}).get(name, name)
     for value in sampler.stated_values():
-        try:
-            GameSettings.from_parameters({built_in: value})
-        except UserError as error:
-            raise UserError(str(error).replace(f"'{built_in}'", f"'{name}'")) from None
+        if like and name in like:
+            check_setting(name, value, _LIMITS[like[name]])
+        else:
+            GameSettings.from_parameters({name: value})
 
 
 def draw_values(name: str, sampler: Sampler, seed: int, count: int, like: str = "") -> np.ndarray:

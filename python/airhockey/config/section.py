@@ -19,8 +19,6 @@ from airhockey.errors import UserError, suggest
 
 Keys = tuple[str | int, ...]
 
-UNKNOWN_KEY = "unknown key."
-
 
 class ConfigError(UserError):
     """A problem with the value that `keys` lead to."""
@@ -29,6 +27,14 @@ class ConfigError(UserError):
         self.keys: Keys = tuple(keys)
         self.problem = problem
         super().__init__(f"{dotted(self.keys)}: {problem}" if self.keys else problem)
+
+    def under(self, keys: Keys) -> "ConfigError":
+        """The same error, for a block that lies under these keys."""
+        return type(self)(keys + self.keys, self.problem)
+
+
+class UnknownKeyError(ConfigError):
+    """The last of `keys` is not one that its block takes."""
 
 
 def dotted(keys: Keys) -> str:
@@ -41,7 +47,7 @@ def under(*keys: str | int) -> Iterator[None]:
     try:
         yield
     except ConfigError as error:
-        raise ConfigError(keys + error.keys, error.problem) from None
+        raise error.under(keys) from None
     except UserError as error:
         raise ConfigError(keys, str(error)) from None
 
@@ -49,7 +55,7 @@ def under(*keys: str | int) -> Iterator[None]:
 def refuse_unknown(names: Iterable[object], known: Collection[str]) -> None:
     for name in map(str, names):
         if name not in known:
-            raise ConfigError([name], f"{UNKNOWN_KEY} {suggest(name, known)}")
+            raise UnknownKeyError([name], f"unknown key. {suggest(name, known)}")
 
 
 def parse(kind: Any, value: object) -> Any:
@@ -60,7 +66,7 @@ def parse(kind: Any, value: object) -> Any:
         first = errors.errors()[0]
         cause = first.get("ctx", {}).get("error")
         if isinstance(cause, ConfigError):
-            raise ConfigError(first["loc"] + cause.keys, cause.problem) from None
+            raise cause.under(first["loc"]) from None
         if cause is not None:
             problem = str(cause)
         elif first["type"] == "missing":
