@@ -1,5 +1,6 @@
 """Running an ONNX model: with ONNX Runtime, or with NumPy on a Python too new to have it."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -46,6 +47,9 @@ def _in_onnxruntime(model: bytes) -> Session:
     options.log_severity_level = 4  # Failures are raised, and need no second copy in the log.
     # Spinning threads would take the core that the simulator or the other player needs next.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # torch and NumPy obey this. ONNX Runtime would start a thread for each core in every worker.
+    if os.environ.get("OMP_NUM_THREADS") == "1":
+        options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
     return Session(
         session.get_modelmeta().custom_metadata_map,
