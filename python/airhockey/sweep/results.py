@@ -10,7 +10,7 @@ from filelock import FileLock
 from matplotlib.figure import Figure
 from optuna.trial import FrozenTrial, TrialState
 
-from airhockey.files import write_atomically
+from airhockey.files import sparing_open_files, write_atomically
 from airhockey.sweep.search import Search, finished_trials
 from airhockey.sweep.space import Range
 
@@ -30,7 +30,7 @@ def outcome(trial: FrozenTrial) -> str:
 
 def write_results(search: Search, study: optuna.Study, plot: bool) -> None:
     # Workers may share a folder. Each reads the study under the lock, so the newest write wins.
-    with FileLock(search.folder / ".results.lock"):
+    with FileLock(search.folder / ".results.lock"), sparing_open_files(search.say):
         trials = finished_trials(study)
         write_atomically(search.folder / TABLE, _table(search, trials))
         if best := best_trial(study):
