@@ -67,6 +67,10 @@ class Code:
         if self.given is None and not Path(self.file).is_file():
             raise UserError(f"there is no file {self.file}.")
 
+    def load(self) -> Callable[..., Any]:
+        """Run the file, and give what is named without calling it."""
+        return self._target
+
     @cached_property
     def _target(self) -> Callable[..., Any]:
         if self.given is not None:

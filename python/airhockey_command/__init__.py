@@ -16,6 +16,7 @@ COMMANDS = {
     "replay": "replay a saved trial, or write it as a GIF",
     "report": "turn runs and records into an HTML page and CSV",
     "check": "check a config, also for mlagents-learn",
+    "compare": "train variants of a config on several seeds, and compare them",
     "sweep": "search for settings with Optuna",
     "baseline": "train the Reacher check or the CartPole DQN",
     "unity": "build the Unity project, or put a model into it",

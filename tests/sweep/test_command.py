@@ -9,13 +9,13 @@ from statistics import fmean
 
 import pytest
 
-pytest.importorskip("optuna")
 from airhockey.cli import main
 from airhockey.config.training import load_config
 from airhockey.evaluation import evaluate
 from airhockey.players import load_player
 from airhockey.sweep.search import EVALUATION_SEED, Search
 from airhockey.train.trainer import Trainer
+from tests.open_files import hold_open
 from tests.train.runs import TINY, files_in, launched, wait_for
 
 FOLDER = Path("results/sweep-tiny")
@@ -112,6 +112,25 @@ def test_a_study_that_knows_its_opponent_by_the_file_alone_resumes(score_is_the_
         assert main([*sweep, "1"]) == 0
     assert main([*sweep, "2"]) == 0
     assert len(rows()) == 2
+
+
+def test_a_study_goes_on_against_the_shipped_model_that_it_began_with(monkeypatch):
+    met = []
+    monkeypatch.setattr(Search, "_score", lambda self, _: met.append(self.opponent.sha256) or 0)
+    assert main([*QUICK, "--opponent", "paper-1", "--trials", "1"]) == 0
+    assert main([*QUICK, "--opponent", "paper", "--trials", "2"]) == 0
+    assert met == [load_player("paper-1").sha256] * 2
+
+
+def test_a_table_that_is_open_in_excel_does_not_end_it(
+    score_is_the_learning_rate, monkeypatch, capsys
+):
+    assert main([*QUICK, "--trials", "1"]) == 0
+    hold_open(monkeypatch, "trials.csv")
+    assert main([*QUICK, "--trials", "3"]) == 0
+    beside = FOLDER / "trials.latest.csv"
+    assert f"its new content is in {beside}" in capsys.readouterr().out
+    assert (len(rows()), len(beside.read_text().splitlines())) == (1, 4)
 
 
 def test_two_workers_share_a_study_in_postgresql(postgres):

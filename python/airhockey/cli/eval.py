@@ -6,10 +6,9 @@ import sys
 from contextlib import redirect_stdout
 from typing import TYPE_CHECKING
 
-from airhockey.cli.options import whole_number
 from airhockey.cli.trials import (
-    MAX_TRIALS,
     PLAYER_HELP,
+    add_trial_counts,
     add_trial_options,
     describe_conditions,
     play,
@@ -27,34 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PLAYER",
         help=f"{PLAYER_HELP}. With none, print the paper's results table for the shipped models",
     )
-    parser.add_argument(
-        "--opponent",
-        nargs="+",
-        action="extend",
-        metavar="PLAYER",
-        help="one or more players, or self (default: com)",
-    )
-    parser.add_argument(
-        "--trials",
-        type=whole_number(0, MAX_TRIALS),
-        default=500,
-        metavar="N",
-        help="trials of each kind (default: 500)",
-    )
-    parser.add_argument(
-        "--kinds",
-        nargs="+",
-        choices=["attack", "defence", "shots", "points"],
-        metavar="KIND",
-        help="some of attack, defence, shots and points (default: all)",
-    )
-    parser.add_argument(
-        "--games",
-        type=whole_number(0, MAX_TRIALS),
-        default=0,
-        metavar="N",
-        help="also play N games to 7",
-    )
+    add_trial_counts(parser)
     add_trial_options(parser)
     parser.add_argument("--env", metavar="BUILD", help="play inside a Unity build")
 

@@ -1,8 +1,9 @@
 """Argument types and options that several commands share."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 from airhockey.errors import UserError
 from airhockey.files import user_path
@@ -46,6 +47,44 @@ def add_seed(parser: argparse.ArgumentParser, default: int | None = 0) -> None:
 
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object, and no table")
+
+
+def add_storage(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--storage", metavar="URL", help="a PostgreSQL database that several machines share"
+    )
+
+
+def refuse_urls(words: Iterable[str]) -> None:
+    """Any other message about a misplaced URL would repeat its password."""
+    if any("://" in word for word in words):
+        raise UserError("a database's URL goes after --storage.")
+
+
+def add_config_changes(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--set",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change the config, as in hyperparameters.beta=0.002",
+    )
+
+
+def config_changes(texts: Iterable[str]) -> dict[str, Any]:
+    """What `add_config_changes` was given, by dotted key."""
+    from airhockey.config.document import read_value
+
+    pairs = (key_and_text(text, "--set", "KEY=VALUE") for text in texts)
+    return {key: read_value(value, key) for key, value in pairs}
+
+
+def key_and_text(text: str, option: str, form: str) -> tuple[str, str]:
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not (key and equals and value):
+        raise UserError(f"{option} takes {form}, not {text!r}. Put CONFIG before {option}.")
+    return key, value
 
 
 def add_results_dir(

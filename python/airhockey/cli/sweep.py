@@ -3,16 +3,22 @@
 import argparse
 import json
 import sys
-import warnings
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from airhockey.cli.options import add_json, add_results_dir, add_seed, seconds, whole_number
-from airhockey.errors import UserError, how_to_add
+from airhockey.cli.options import (
+    add_json,
+    add_results_dir,
+    add_seed,
+    add_storage,
+    refuse_urls,
+    seconds,
+    whole_number,
+)
+from airhockey.errors import UserError
 from airhockey.files import user_path
 from airhockey.launching.advice import command_line
 
@@ -42,36 +48,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--opponent", default="com", metavar="PLAYER", help="to score against (default: com)")
     add("--no-prune", action="store_true", help="run every trial to its end")
     add("--run-id", metavar="ID", help="the study and its folder (default: sweep-CONFIG)")
-    add("--storage", metavar="URL", help="a PostgreSQL database that several workers share")
+    add_storage(parser)
     add_results_dir(parser)
     add_seed(parser)
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    if not all(map(find_spec, ["optuna", *["psycopg2"] * bool(args.storage)])):
-        raise UserError(f"sweeps need the sweep extra. {how_to_add('sweep')}")
-    if "://" in args.config:  # Any other message would repeat its password.
-        raise UserError("a database's URL goes after --storage.")
+    refuse_urls([args.config])
 
-    import optuna
-
+    from airhockey.storage.database import database_url
     from airhockey.sweep.results import write_results
-    from airhockey.sweep.storage import database_url, opened_study
+    from airhockey.sweep.stored import DATABASE, opened_sweep
 
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
-    warnings.filterwarnings("ignore", category=optuna.exceptions.ExperimentalWarning)
     say = partial(print, file=sys.stderr if args.json else sys.stdout, flush=True)
     search = _search(args, say)
-    url = database_url(args.storage, search.folder)
-    search.folder.mkdir(parents=True, exist_ok=True)
+    url = database_url(args.storage, search.folder / DATABASE)
 
     def after_trial(trial: "FrozenTrial") -> None:
         write_results(search, study, plot=False)
         say(_trial_line(trial))
         say(_standing(study, args.trials))
 
-    with opened_study(url, search) as study:
+    with opened_sweep(url, search) as (search, study):
         say(f"Sweeping in {search.folder}. The same command resumes it.")
         say(_standing(study, args.trials))
         search.run(study, args.trials, after_trial)
@@ -90,8 +89,6 @@ def _search(args: argparse.Namespace, say: Callable[[str], None]) -> "Search":
     space = Space.read(args.space or DEFAULT_SPACE, base)
     opponent = load_player(args.opponent)
     folder = RunFolder.named(args.results_dir, args.run_id or f"sweep-{Path(args.config).stem}")
-    if folder.configuration.exists():
-        raise UserError(f"{folder.path} holds a training run. Choose another --run-id.")
 
     from airhockey.sweep.search import Search
 

@@ -5,8 +5,15 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from airhockey.cli.options import add_json, add_results_dir, add_seed, seconds, whole_number
-from airhockey.errors import UserError
+from airhockey.cli.options import (
+    add_config_changes,
+    add_json,
+    add_results_dir,
+    add_seed,
+    config_changes,
+    seconds,
+    whole_number,
+)
 from airhockey.files import user_path
 from airhockey.launching.advice import command_line
 
@@ -37,14 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--max-seconds", type=seconds, metavar="S", help="stop after training for this long"
     )
-    parser.add_argument(
-        "--set",
-        action="extend",
-        nargs="+",
-        default=[],
-        metavar="KEY=VALUE",
-        help="change the config, as in hyperparameters.beta=0.002",
-    )
+    add_config_changes(parser)
     parser.add_argument(
         "--opponent",
         action="append",
@@ -99,14 +99,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _overrides(args: argparse.Namespace) -> dict[str, Any]:
-    from airhockey.config.document import read_value
-
-    changes = {}
-    for text in args.set:
-        key, equals, value = (part.strip() for part in text.partition("="))
-        if not (key and equals and value):
-            raise UserError(f"--set takes KEY=VALUE, not {text!r}. Put CONFIG before --set.")
-        changes[key] = read_value(value, key)
     given = {
         "max_steps": args.max_steps,
         "env_settings.seed": args.seed,
@@ -120,7 +112,9 @@ def _overrides(args: argparse.Namespace) -> dict[str, Any]:
         given["checkpoint_settings.resume"] = args.resume
         given["checkpoint_settings.load_model"] = False
         given["checkpoint_settings.force"] = args.force
-    return changes | {key: value for key, value in given.items() if value is not None}
+    return config_changes(args.set) | {
+        key: value for key, value in given.items() if value is not None
+    }
 
 
 def _as_json(result: "Result") -> dict[str, Any]:

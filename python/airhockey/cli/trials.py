@@ -28,6 +28,38 @@ def add_trial_seed(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_trial_counts(parser: argparse._ActionsContainer) -> None:
+    """Against whom a player is scored, and on how many trials."""
+    parser.add_argument(
+        "--opponent",
+        nargs="+",
+        action="extend",
+        metavar="PLAYER",
+        help="one or more players, or self (default: com)",
+    )
+    parser.add_argument(
+        "--trials",
+        type=whole_number(0, MAX_TRIALS),
+        default=500,
+        metavar="N",
+        help="trials of each kind (default: 500)",
+    )
+    parser.add_argument(
+        "--kinds",
+        nargs="+",
+        choices=["attack", "defence", "shots", "points"],
+        metavar="KIND",
+        help="some of attack, defence, shots and points (default: all)",
+    )
+    parser.add_argument(
+        "--games",
+        type=whole_number(0, MAX_TRIALS),
+        default=0,
+        metavar="N",
+        help="also play N games to 7",
+    )
+
+
 def add_trial_options(parser: argparse.ArgumentParser) -> None:
     add_trial_seed(parser)
     parser.add_argument(

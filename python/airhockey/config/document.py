@@ -1,5 +1,6 @@
 """Reading a YAML file with the library that ML-Agents uses, and keeping the line of every key."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -60,6 +61,27 @@ class Document:
 def read_value(text: str, key: str = "") -> Any:
     """One value as typed on a command line. Its dotted key tells whether 1.10 is text."""
     return _read(text, f"{key}={text}" if key else repr(text), (key,))[0]
+
+
+def read_values(text: str, key: str) -> list[Any]:
+    """Several with commas between them. Commas inside brackets or quotes belong to a value."""
+    listed = f"[{text}]"
+    try:
+        root = yaml.compose(listed, yaml.SafeLoader)
+    except (yaml.YAMLError, RecursionError):
+        root = None
+    if not isinstance(root, yaml.SequenceNode):
+        raise UserError(
+            f"{key}={text}: put one comma between values, and close every bracket and quote, "
+            "as in 1,2 or [64,64],[128,128]."
+        )
+    texts = [listed[item.start_mark.index : item.end_mark.index] for item in root.value]
+    if any(re.match(r"0\d", value) for value in texts):
+        raise UserError(
+            f"{key}={text}: every comma starts a new value. Write a number without commas, "
+            "as in 1024 or 0.05."
+        )
+    return [read_value(value, key) for value in texts]
 
 
 def _read(content: bytes | str, source: str, keys: Keys) -> tuple[Any, dict[Keys, int]]:

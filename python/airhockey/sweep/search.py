@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 import optuna
@@ -39,17 +38,6 @@ class Search:
     prune: bool
     folder: Path
     say: Callable[[str], None]  # Takes a line of progress now and then, during a long trial.
-
-    def definition(self) -> dict[str, Any]:
-        """All that must stay the same for the scores of a study to compare."""
-        return {
-            "config": replace(self.space.config({}), seed=-1, device=None).to_yaml(),
-            "--space": self.space.as_data(),
-            "--seed": self.seeds.start,
-            "--seeds": len(self.seeds),
-            "--opponent": self.opponent.sha256 or self.opponent.name,
-            "--max-seconds": self.max_seconds,
-        }
 
     def run(
         self, study: optuna.Study, trials: int, after_trial: Callable[[FrozenTrial], None]

@@ -1,0 +1,1 @@
+"""Where sweeps and comparisons keep their results: SQLite in their folder, or PostgreSQL."""
