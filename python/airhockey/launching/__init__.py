@@ -29,7 +29,7 @@ def require_mlagents() -> None:
     if not installed.startswith(_ACCEPTED_VERSIONS):
         raise UserError(
             f"This needs mlagents {MLAGENTS_VERSION}, which runs only on Python 3.10. Here, Python "
-            f"is {platform.python_version()} and mlagents is {installed}. In a checkout, "
+            f"is {platform.python_version()} and mlagents is {installed}. In a clone, "
             "`uv run mlagents-learn ...` or `uv run airhockey ...` sets up both; docs/install.md "
             "has the other ways. `airhockey train` needs neither."
         )
