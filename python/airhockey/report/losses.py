@@ -7,7 +7,7 @@ import numpy as np
 from airhockey.evaluation.records import Record
 from airhockey.report.motion import CONCEDED
 from airhockey.sim.geometry import CONTACT_GAP, HIT_DISTANCE
-from airhockey.spec import HALF_LENGTH, PHYSICS_STEPS
+from airhockey.spec import HALF_LENGTH, OUTER_REACH, PHYSICS_STEPS
 
 Loss = Literal["own goal", "never touched", "deflected in"]
 LOSSES: tuple[Loss, ...] = get_args(Loss)
@@ -26,10 +26,10 @@ def how_lost(record: Record) -> Loss | None:
     if not is_loss(record) or len(record.frames) < 3 or record.frames[-1][0] > -HALF_LENGTH:
         return None
     frames = np.array(record.frames)
-    outside = np.flatnonzero(frames[:, 0] >= 0)
-    if not len(outside):
+    arrival = _arrival(frames[:, 0])
+    if arrival is None:
         return "own goal"  # The player's own serve never left its half.
-    visit = frames[min(outside[-1], len(frames) - 3) :]
+    visit = frames[min(arrival, len(frames) - 3) :]
     puck, mallet = visit[:, :2], visit[:, 2:4]
     if not _touched(puck, mallet):
         return "never touched"
@@ -38,6 +38,15 @@ def how_lost(record: Record) -> Loss | None:
     # The goal cuts the last move short, so the one before it may be the one that shows the speed.
     driven = speeds[-2:].max() > 2 * speeds[0]
     return "own goal" if driven or (moves[:, 0] >= 0).any() else "deflected in"
+
+
+def _arrival(x: np.ndarray) -> int | None:
+    """The frame that starts the puck's last visit to the player's half."""
+    # The puck may cross and be hit back between two frames. This near the centre, the player's own
+    # mallet is behind the puck, so whatever pushes it towards the player's end is the opponent.
+    pushed = np.pad(np.diff(x, 2) < -_ROUNDING, 1) & (x > OUTER_REACH - HALF_LENGTH)
+    theirs = np.flatnonzero((x >= 0) | pushed)
+    return int(theirs[-1]) if len(theirs) else None
 
 
 def _touched(puck: np.ndarray, mallet: np.ndarray) -> bool:
