@@ -3,6 +3,7 @@
 import csv
 
 from airhockey.evaluation.records import Contestant, Record, Study, outcome_of
+from airhockey.report.comparison import Run, Score, Variant
 
 MODEL = Contestant(name="model", body="arm", sha256="a" * 64)
 COM = Contestant(name="com", body="mallet")
@@ -31,3 +32,13 @@ def sitting(name, goals, trials=10, *, session=None, human=True, **fields):
     study = Study(session=session or name.encode().hex(), latency_ms=20)
     fields = {"source": "browser", "opponent": person, "study": study} | fields
     return [attack(number, int(number < goals), **fields) for number in range(trials)]
+
+
+def variant(name, ends, earlier=(), trials=500, opponent="com", measure="Points won"):
+    """A finished run for each last score. All have the same `earlier` scores."""
+    curves = [list(enumerate([*earlier, end], start=1)) for end in ends]
+    runs = [
+        [Score(1000 * step, opponent, measure, value, trials) for step, value in curve]
+        for curve in curves
+    ]
+    return Variant(name, [Run(f"{name}-{seed}", seed, scores=its) for seed, its in enumerate(runs)])

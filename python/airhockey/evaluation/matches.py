@@ -13,6 +13,8 @@ from airhockey.players import Player, load_player
 
 @dataclass(frozen=True)
 class Match:
+    """One pair of players, and the scores of the first."""
+
     player: Player
     opponent: Player
     scores: Scores = field(default_factory=Scores)
@@ -20,6 +22,12 @@ class Match:
     @property
     def opponent_name(self) -> str:
         return "self" if self.opponent == self.player else self.opponent.name
+
+    def __repr__(self) -> str:
+        return f"<Match of {self.player.name} against {self.opponent_name}: {self.scores!r}>"
+
+    def __str__(self) -> str:
+        return f"{self.player.name} against {self.opponent_name}\n{self.scores}"
 
     def as_json(self) -> dict[str, Any]:
         names = {"player": self.player.name, "opponent": self.opponent_name}

@@ -16,6 +16,8 @@ _RESAMPLES = 200
 
 @dataclass(frozen=True)
 class Standing:
+    """One player's result in a tournament."""
+
     player: str
     rating: float
     ci95: tuple[float, float]
@@ -23,6 +25,14 @@ class Standing:
     lost: int
     drawn: int
     shares: dict[str, float]  # against each other player, with a draw as half a win
+
+    def __repr__(self) -> str:
+        return f"<Standing of {self}>"
+
+    def __str__(self) -> str:
+        low, high = self.ci95
+        results = f"{self.won} won, {self.lost} lost, {self.drawn} drawn"
+        return f"{self.player}: {self.rating:.0f} (95% interval {low:.0f}-{high:.0f}), {results}"
 
 
 def rate(matches: Sequence[Match], seed: int = 0) -> list[Standing]:

@@ -52,13 +52,16 @@ class Study(_Strict):
     """What a trial against a person adds."""
 
     session: str  # tells apart trials that share a seed, a number and a name
-    pointer: list[tuple[float, float]] = []  # at each decision, in the board frame
+    pointer: list[tuple[float, float]] = Field([], repr=False)  # at each decision
     latency_ms: float | None = None
     interruptions: NonNegativeInt = 0
 
 
 class Record(_Strict):
-    """One finished trial, told from the near end, where `player` is."""
+    """One finished trial, told from the near end, where `player` is.
+
+    docs/records.md describes each field. `print(record)` sums the trial up in one line.
+    """
 
     format: Literal[1] = 1
     source: Source
@@ -84,6 +87,13 @@ class Record(_Strict):
             raise ValueError(f"the outcome is '{self.outcome}', but its counts say '{expected}'")
         return self
 
+    def __str__(self) -> str:
+        players = f"{self.player.name} against {self.opponent.name}"
+        return (
+            f"{self.kind} {self.number} of seed {self.seed}, {players}: {self.outcome}, "
+            f"{self.scored}-{self.conceded} after {self.decisions} decisions"
+        )
+
     @property
     def key(self) -> tuple:
         """Equal for two records of the same trial."""
@@ -104,6 +114,7 @@ def outcome_of(kind: TrialKind, scored: int, conceded: int, crossings: int) -> O
 
 
 def write_records(path: Path, records: Iterable[Record]) -> None:
+    """Write a JSON Lines file, whole or not at all. It replaces any file of that name."""
     for _ in saving(path, records):
         pass
 

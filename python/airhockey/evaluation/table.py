@@ -8,18 +8,17 @@ from rich.table import Table
 from rich.text import Text
 
 from airhockey.evaluation.matches import Match
-from airhockey.evaluation.scores import MEASURES, Scores, Tally
+from airhockey.evaluation.scores import MEASURES, Scores, Tally, interval_text, rate_text
 
 
 def scores_table(scores: Scores, title: str) -> Table:
     """One player against one opponent, with a row for each measure."""
     table = plain_table(title, ["Measure"], ["Count", "Void", "Rate", "95% interval"])
-    for heading, kind, outcome in MEASURES:
-        tally: Tally = getattr(scores, kind)
-        if tally.trials:
-            count = f"{tally.counts[outcome]} / {tally.counted}"
-            void = str(tally.counts["void"] or "")
-            table.add_row(heading, count, void, _rate(tally, outcome), _interval(tally, outcome))
+    for heading, tally, outcome in scores.measures():
+        count, void = f"{tally.counts[outcome]} / {tally.counted}", str(tally.counts["void"] or "")
+        table.add_row(
+            heading, count, void, rate_text(tally, outcome), interval_text(tally, outcome)
+        )
     if scores.action_change is not None:
         table.caption = f"Mean change in action: {scores.action_change:.3f}"
     return table
@@ -52,8 +51,8 @@ def _overview(matches: Sequence[Match], title: str) -> Table:
         for _, kind, outcome in measures:
             tally: Tally = getattr(match.scores, kind)
             void = f"\n{tally.counts['void']} void" if tally.counts["void"] else ""
-            interval = (f"\n{_interval(tally, outcome)}{void}", "dim")
-            cells.append(Text.assemble(_rate(tally, outcome), interval))
+            interval = (f"\n{interval_text(tally, outcome)}{void}", "dim")
+            cells.append(Text.assemble(rate_text(tally, outcome), interval))
         change = match.scores.action_change
         names = Text(match.player.name), Text(match.opponent_name)
         table.add_row(*names, *cells, "-" if change is None else f"{change:.3f}")
@@ -69,13 +68,3 @@ def plain_table(title: str, labels: Sequence[str], figures: Sequence[str]) -> Ta
     for figure in figures:
         table.add_column(figure, justify="right", overflow="fold")
     return table
-
-
-def _rate(tally: Tally, outcome: str) -> str:
-    rate = tally.rate(outcome)
-    return "-" if rate is None else f"{rate:.1%}"
-
-
-def _interval(tally: Tally, outcome: str) -> str:
-    interval = tally.interval(outcome)
-    return "-" if interval is None else "-".join(f"{100 * bound:.1f}" for bound in interval)

@@ -44,22 +44,22 @@ class Grouping:
 
 def group(inputs: Inputs, curves: Mapping[str, Curves], results: Results) -> Grouping:
     grouping = Grouping()
-    unclaimed = {run.path.resolve(): name for name, run in inputs.runs.items()}
+    compared = inputs.compared()
     for folder, comparison in inputs.comparisons.items():
         grouping.saved.append((comparison, panels_of(comparison)))
         for variant in comparison.variants:
-            names = [unclaimed.pop((folder / run.name).resolve(), "") for run in variant.runs]
+            names = [compared.get((folder / run.name).resolve(), "") for run in variant.runs]
             runs = [replace(run, name=n) for run, n in zip(variant.runs, names, strict=True) if n]
             grouping.hockey += [replace(variant, runs=runs)] if runs else []
 
-    if unclaimed:
-        ours = _by_config(BEHAVIOR_NAME, {n: inputs.runs[n] for n in unclaimed.values()}, curves)
+    if loose := {name: run for name, run in inputs.runs.items() if name not in compared.values()}:
+        ours = _by_config(BEHAVIOR_NAME, loose, curves)
         grouping.hockey += ours.variants
         played = _played(inputs, results)
-        scores = {
-            name: [replace(s, step=_last_step(run, curves[name])) for s in played.get(name, [])]
-            for name, run in inputs.runs.items()
-        }
+        scores = {}
+        for name, run in loose.items():
+            step = _last_step(run, curves[name])
+            scores[name] = [replace(score, step=step) for score in played.get(name, [])]
         grouping.found += _scored(ours, scores, logged_panels(ours.variants, curves, PROGRESS))
 
     behaviors: dict[str, dict[str, RunFolder]] = defaultdict(dict)

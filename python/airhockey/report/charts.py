@@ -61,7 +61,8 @@ def line_chart(
         figure = Figure((3.5, 2.3))
         axes = figure.add_axes((0.2, 0.22, 0.75, 0.74))
         draw_panel(axes, panel, unit)
-        axes.set(xlabel=x_label, ylim=(-0.02, 1.02) if panel.is_rate else y_range)
+        axes.set(xlabel=x_label, ylim=y_range)
+        keep_rates_in_range(axes, panel)
         image = io.BytesIO()
         figure.savefig(image, format="svg", transparent=True, metadata={"Date": None})
     return f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}"
@@ -90,3 +91,11 @@ def draw_panel(axes: Axes, panel: Panel, unit: str = "") -> None:
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     else:
         axes.yaxis.set_major_formatter("{x:.4g}" + unit)
+
+
+def keep_rates_in_range(axes: Axes, panel: Panel) -> None:
+    """Call after all is drawn. Without it, the margins of a chart may show a tick at 105%."""
+    if panel.is_rate:
+        low, high = axes.get_ylim()
+        margin = 0.02 * (high - low)
+        axes.set_ylim(max(low, -margin), min(high, 1 + margin))

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from airhockey.evaluation.scores import MEASURES, Scores, Tally
+from airhockey.evaluation.scores import Scores
 
 Status = Literal["finished", "failed", "unfinished"]
 ACTION_CHANGE = "Action change"
@@ -95,10 +95,9 @@ class Comparison:
 def scores_at(step: int, opponent: str, scores: Scores) -> list[Score]:
     """The measures that were played. Draws are what remains, so they are left out."""
     found = []
-    for heading, kind, outcome in MEASURES:
-        tally: Tally = getattr(scores, kind)
-        if tally.trials and outcome != "drawn":
-            against = "" if kind == "shots" else opponent
+    for heading, tally, outcome in scores.measures():
+        if outcome != "drawn":
+            against = "" if tally is scores.shots else opponent
             found.append(Score(step, against, heading, tally.rate(outcome), tally.counted))
     if scores.action_change is not None:
         found.append(Score(step, opponent, ACTION_CHANGE, scores.action_change))

@@ -13,7 +13,7 @@ from airhockey.evaluation.records import Contestant, TrialKind
 from airhockey.evaluation.replay import reload_player
 from airhockey.evaluation.series import Series
 from airhockey.evaluation.trials import TRIAL_KINDS, changed_settings, trial_parameters
-from airhockey.players import Player, load_player
+from airhockey.players import Player
 from airhockey.report.results import Results, RowKey, Settings
 from airhockey.settings import GameSettings
 
@@ -43,11 +43,10 @@ class Roster:
 
 
 def missing_series(
-    models: Sequence[Player], results: Results, trials: int, seed: int
+    pairs: Sequence[tuple[Player, Player]], results: Results, trials: int, seed: int
 ) -> dict[Conditions, list[Series]]:
-    """`models` meet themselves and COM even if none of that is saved."""
-    pairs = [(model, opponent) for model in models for opponent in (model, load_player("com"))]
-    own = Schedule(pairs and pairs + floor_pairs(), dict.fromkeys(TRIAL_KINDS, trials)).series
+    """`pairs` meet even if none of their trials are saved."""
+    own = Schedule(pairs and [*pairs, *floor_pairs()], dict.fromkeys(TRIAL_KINDS, trials)).series
     roster = Roster(side for whole in own for side in (whole.player, whole.opponent))
 
     def found(identity: str) -> Player | None:

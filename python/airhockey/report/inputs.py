@@ -23,6 +23,17 @@ class Inputs:
     files: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
+    def compared(self) -> dict[Path, str]:
+        """The names of those runs that belong to a comparison, by their places."""
+        places = {
+            (folder / run.name).resolve()
+            for folder, comparison in self.comparisons.items()
+            for variant in comparison.variants
+            for run in variant.runs
+        }
+        found = {run.path.resolve(): name for name, run in self.runs.items()}
+        return {place: name for place, name in found.items() if place in places}
+
 
 def find_inputs(paths: Sequence[Path]) -> Inputs:
     """A folder gives itself, and the runs, comparisons and records directly inside it."""

@@ -58,7 +58,7 @@ def _table(table: Table, columns: Sequence[Column], lines: Sequence[Line]) -> It
     against = next((f", against {column.opponent}" for column in columns if column.opponent), "")
     caption = escaped(f"{table.title}{against}. {wording.method_text(table)}")
     yield from ("", r"\begin{table*}", r"\centering\small")
-    yield rf"\caption{{{caption}{f' {_KEY}' * (len(table.lines) > 1)}}}\smallskip"
+    yield rf"\caption{{{caption}{f' {_KEY}' * bool(columns and table.lines[1:])}}}\smallskip"
     yield rf"\begin{{tabular}}{{@{{}}p{{0.27\linewidth}}l{'c' * len(columns)}@{{}}}}"
     yield r"\toprule"
     yield _row(["Variant", "Seeds", *(escaped(column.measure) for column in columns)])

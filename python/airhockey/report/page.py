@@ -80,7 +80,10 @@ def render_page(
     numbers = {run.name: n for n, variant in enumerate(grouping.hockey) for run in variant.runs}
 
     def charts(variants: Sequence[Variant], tags: Sequence[Tag]) -> dict[str, str]:
-        return {panel.title: line_chart(panel) for panel in logged_panels(variants, curves, tags)}
+        return {
+            panel.title: line_chart(panel, y_range=(-0.02, 1.02) if panel.is_rate else None)
+            for panel in logged_panels(variants, curves, tags)
+        }
 
     def all_charts(variant: Variant) -> dict[str, str]:
         tags = sorted({tag for run in variant.runs for tag in curves[run.name]})

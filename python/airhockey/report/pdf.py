@@ -14,7 +14,7 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 
 from airhockey.files import write_atomically
-from airhockey.report.charts import Look, draw_panel
+from airhockey.report.charts import Look, draw_panel, keep_rates_in_range
 from airhockey.report.comparison import Comparison
 from airhockey.report.panels import Panel
 from airhockey.report.wording import runs_text
@@ -85,9 +85,7 @@ def _figure(comparison: Comparison, panel: Panel) -> Figure:
     else:
         axes = plots.add_subplot(xlabel=_X_LABEL, ylabel=title)
         draw_panel(axes, panel)
-    if panel.is_rate:
-        low, high = plots.axes[0].get_ylim()
-        plots.axes[0].set_ylim(max(low, -0.01), min(high, 1.01))
+    keep_rates_in_range(plots.axes[0], panel)
 
     handles = [Line2D([], [], **Look.of(number).line()) for number in range(count)]
     legend = key.legend(handles, ["-"] * count, loc="upper center", ncols=columns)

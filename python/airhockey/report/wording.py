@@ -61,6 +61,8 @@ def settings_text(settings: Mapping[str, Any]) -> str:
 
 
 def method_text(table: Table) -> str:
+    if not table.columns:
+        return "No run has a score."
     when = {
         "end": "Each run counts with its last score.",
         "learning": "Each run counts with the mean of all its scores, which rewards fast learning.",

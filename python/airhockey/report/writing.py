@@ -12,7 +12,7 @@ from airhockey.evaluation.sources import read_trials
 from airhockey.evaluation.trials import play_series
 from airhockey.files import write_atomically
 from airhockey.names import printable
-from airhockey.players import Player
+from airhockey.players import Player, load_player
 from airhockey.report import latex, pdf, sheets
 from airhockey.report.across_seeds import Grouping, group
 from airhockey.report.angles import early_and_late
@@ -66,7 +66,7 @@ def write_report(
         yield from with_losses(saved, Roster(inputs.models.values()), MAX_REPLAYS if trials else 0)
         results.add_people_without_records()
         if trials:
-            missing = missing_series(_models(inputs, results, notes), results, trials, seed)
+            missing = missing_series(_pairs(inputs, results, notes), results, trials, seed)
             for (its_seed, settings), series in missing.items():
                 total = sum(len(whole.numbers) for whole in series)
                 conditions = f"seed {its_seed} {sheets.describe_settings(settings)}".strip()
@@ -114,6 +114,16 @@ def _require_replaceable(path: Path, is_ours: Callable[[bytes], bool], whole: bo
                     f"{path} would be replaced, and is not as a report wrote it. "
                     "Move it, or give another --out."
                 )
+
+
+def _pairs(inputs: Inputs, results: Results, notes: list[str]) -> list[tuple[Player, Player]]:
+    """A comparison has scores of its own, so its models skip the slow match with themselves."""
+    com, compared = load_player("com"), set(inputs.compared().values())
+    return [
+        (model, opponent)
+        for model in _models(inputs, results, notes)
+        for opponent in ([com] if model.name in compared else [model, com])
+    ]
 
 
 def _models(inputs: Inputs, results: Results, notes: list[str]) -> list[Player]:
