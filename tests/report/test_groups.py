@@ -15,6 +15,7 @@ from airhockey.report.comparison import Comparison, Run, Variant
 from airhockey.report.groups import group_runs
 from airhockey.report.panels import Panel
 from airhockey.report.saved import save_comparison
+from airhockey.report.sheets import write_scores
 from airhockey.runner.board import Board
 from airhockey.runs import RunFolder
 from tests.players.models import chasing_weights, write_model
@@ -166,3 +167,10 @@ def test_a_users_own_file_is_neither_replaced_nor_removed(name, capsys):
     assert main(["report", "--trials", "0"]) == 2
     assert f"{name} would be replaced" in capsys.readouterr().err
     assert Path("results", name).read_text() == "mine"
+
+
+def test_nor_is_a_comparisons_sheet(capsys):
+    run("a", ours(1))
+    write_scores(Path("scores.csv"), Comparison("c", [variant("a", [0.5])]))
+    assert main(["report", "--trials", "0", "--out", "scores.html"]) == 2
+    assert "scores.csv would be replaced" in capsys.readouterr().err

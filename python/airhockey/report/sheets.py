@@ -30,7 +30,7 @@ _RUNS = ["runs", "failed", "unfinished"]
 _MEAN = ["stage", "opponent", "measure", "seeds", "mean", "ci95_low", "ci95_high", "margin"]
 _TEST = ["baseline", "difference", "p", "p_adjusted", "verdict"]
 _SCORE = ["step", "opponent", "measure", "value", "trials"]
-OUR_STARTS = tuple(
+TRIALS_START, CURVES_START, MEANS_START = (
     '"{}","{}",'.format(*header).encode("utf-8-sig") for header in (_MATCH, _CURVE, _VARIANT)
 )
 

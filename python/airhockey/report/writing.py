@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import methodcaller
 from pathlib import Path
 
 from airhockey.errors import UserError
@@ -51,9 +52,13 @@ def write_report(
     means_csv, tables, figures = (
         page.with_name(f"{page.stem}-seeds{suffix}") for suffix in (".csv", ".tex", ".pdf")
     )
-    for sheet in rates_csv, trials_csv, losses_csv, curves_csv, means_csv:
-        _require_replaceable(sheet, lambda start: start.startswith(sheets.OUR_STARTS))
-    _require_replaceable(tables, lambda start: start.startswith(latex.FIRST_LINE.encode()))
+    starts = dict.fromkeys([rates_csv, trials_csv, losses_csv], sheets.TRIALS_START) | {
+        curves_csv: sheets.CURVES_START,
+        means_csv: sheets.MEANS_START,
+        tables: latex.FIRST_LINE.encode(),
+    }
+    for path, start in starts.items():
+        _require_replaceable(path, methodcaller("startswith", start))
     _require_replaceable(figures, pdf.is_ours, whole=True)
     _require_replaceable(page, lambda start: f"<title>{TITLE}</title>".encode() in start)
     inputs = find_inputs(paths)
