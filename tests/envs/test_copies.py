@@ -15,7 +15,7 @@ from tests.players.models import TIMED
 SWING = np.array([0.3, -0.3], np.float32)
 
 
-@pytest.fixture(params=["com", "champion", "paper", "mine.py:Mine"])
+@pytest.fixture(params=["com", "amateur", "champion", "paper", "mine.py:Mine"])
 def opponent(request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
@@ -41,6 +41,13 @@ def test_one_table_and_many(opponent):
 
 def test_two_arms():
     goes_on_alike(airhockey.parallel_env(), {"arm_0": SWING, "arm_1": SWING})
+
+
+def test_what_is_delayed_and_the_noise_go_along():
+    robot = {"sensing_delay": 4, "sensing_noise": 0.1, "action_delay_decisions": 7}
+    goes_on_alike(gymnasium.make("AirHockey-v0", opponent="random", **robot), SWING)
+    goes_on_alike(gymnasium.make_vec("AirHockey-v0", 2, opponent="random", **robot), [SWING] * 2)
+    goes_on_alike(airhockey.parallel_env(**robot), {"arm_0": SWING, "arm_1": SWING})
 
 
 def test_a_class_and_its_neighbour_reach_a_new_process(tmp_path, monkeypatch):

@@ -65,10 +65,15 @@ def test_the_trainer_sees_exactly_the_game(tmp_path, monkeypatch):
     parameters = {
         "opponent_self": 1,
         "opponent_com": 1,
+        "opponent_amateur": 0.5,
         "trial_shots": 1,
         "trial_points": 2,
         "episode_decisions": 40,
         "restitution_scale": 1.11,
+        "action_delay_decisions": 2,
+        "sensing_delay": 3,
+        "sensing_noise": 0.05,
+        "sensing_velocity_noise": 1.1,
     }
     game = Game(10, GameSettings(**parameters), seed=7, sign_rule=True)
     random = np.random.default_rng(0)

@@ -94,6 +94,20 @@ def test_a_serve_moves_mallets_home_without_hitting_the_puck():
     assert np.array(puck(game.tables)).T.tolist() == [[-2.5, 0]]
 
 
+def test_a_robots_senses_and_the_amateur_are_those_of_the_simulator():
+    robot = {"sensing_delay": 3, "sensing_noise": 0.5, "action_delay_decisions": 2}
+    ours, theirs = (
+        new_game(8, far=Control.AMATEUR, engine=engine, trial_defence=1, **robot)
+        for engine in (None, PhysXEngine())
+    )
+    for decision in range(30):
+        for game in ours, theirs:
+            game.actions[NEAR] = 0.2 * np.sin(decision), -0.1
+            game.step()
+        np.testing.assert_allclose(theirs.observations, ours.observations, atol=0.01)
+    assert theirs.tables["crossings"].any()
+
+
 def test_a_seed_repeats_exactly():
     games = [Game(20, far=Control.COM, engine=PhysXEngine()) for _ in range(2)]
     for game in games:

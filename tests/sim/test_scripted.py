@@ -3,8 +3,29 @@
 import numpy as np
 import pytest
 
+from airhockey.settings import GameSettings
+from airhockey.sim.game import NEAR, Game
 from airhockey.spec import Control
 from tests.sim.playing import mallet, new_game, play, play_out, put_puck
+
+
+@pytest.mark.parametrize(
+    ("near", "far", "settings", "total"),
+    [
+        (Control.RANDOM, Control.COM, {}, 61038.177),
+        (Control.RANDOM, Control.RANDOM, {"action_delay": 0.5}, 65305.272),
+        (Control.KEEPER, Control.STRIKER, {}, 49084.502),
+        (Control.STRIKER, Control.AMATEUR, {}, 52789.164),
+        (Control.AMATEUR, Control.COM, {}, 52318.032),
+    ],
+)
+def test_the_players_and_the_standard_game_are_frozen(near, far, settings, total):
+    """Published scores and stored records depend on this play. Never change a total to pass."""
+    game, seen = Game(32, GameSettings(**settings), seed=2, near=near, far=far), 0
+    for _ in range(200):
+        game.step()
+        seen += abs(game.observations[NEAR]).sum(dtype=float)
+    assert seen == pytest.approx(total, abs=0.01)  # Processors differ in the last bits.
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,7 @@ namespace AirHockey.Core
             Spec.Settings.TryGetValue(name, out var setting)
                 ? setting
                 : throw new UserError(
-                    $"Unknown game setting '{name}'. docs/game.md lists them all. " +
+                    $"Unknown game setting '{name}'. docs/game.md lists them all: if it is there, build again. " +
                     $"The name of a parameter for your own scripts must start with {Spec.UserPrefix}.");
 
         static double Nearest(string name, double value)
