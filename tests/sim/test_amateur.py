@@ -48,7 +48,7 @@ def test_it_is_one_person_through_a_game_with_limited_speed_acceleration_and_rea
         place, velocity = mallet(game.tables, "far")
         speeds.append(abs(velocity) / (35 * person["hand_share"]))
         reach = abs(place - 11)
-        assert INNER_REACH - 0.01 < reach.min() and reach.max() < 10 + 1e-9
+        assert reach.min() > INNER_REACH - 0.01 and reach.max() < 10 + 1e-9
         assert place.real.max() < 10.4 + 1e-9 and abs(place.imag).max() < 5.4 + 1e-9
         # A rail, the edge of its reach or a serve can stop it at once.
         free = (reach > INNER_REACH + 0.01) & (reach < 9.99) & (game.tables["rally_decisions"] > 0)
