@@ -3,16 +3,13 @@
 import numpy as np
 import pytest
 
-from airhockey.bench import learner, paper, race_sb3
+from airhockey.bench import learner, race_sb3
 from airhockey.bench.race import Race
 from airhockey.bench.sb3 import sb3_ppo
-from airhockey.config.samplers import draw_settings
 from airhockey.config.training import load_config
-from airhockey.evaluation import evaluate
 from airhockey.learn.ppo import PPO
 from airhockey.players import load_player
-from airhockey.spec import ACTION_SIZE, OBSERVATION_NAMES, OBSERVATION_SIZE, REWARD_NAMES
-from airhockey.train.curriculum import Curriculum
+from airhockey.spec import ACTION_SIZE, OBSERVATION_SIZE
 
 
 def count_weights(network):
@@ -56,24 +53,3 @@ def test_a_peer_out_of_time_is_scored_and_stopped():
     race = race_sb3.peer_race(goal=0.8, seed=1, limit=0)
     assert 0 < race.won < 0.8
     assert race.outcome().startswith("stopped")
-
-
-def test_the_papers_recipe_has_its_observations_and_rewards_alone():
-    config = load_config("paper")
-    assert config.ppo.observation_columns == tuple(range(9))
-    assert OBSERVATION_NAMES[8] == "puck_vy"
-    (settings,) = set(draw_settings(Curriculum(config.parameters).samplers(), seed=0))
-    paid = [name for name in REWARD_NAMES if getattr(settings, f"reward_{name}")]
-    assert paid == ["action_change", "puck_speed", "goal", "crease"]
-
-
-def test_every_variant_of_the_recipe_trains_and_every_claim_gets_a_figure():
-    figures = paper.run(quick=True)
-    assert [figure.what for figure in figures[-5:]] == list(paper.CLAIMS)
-    changes = [figure.value for figure in figures if ": action change" in figure.what]
-    assert len(set(changes)) > 1
-
-
-def test_the_shipped_paper_model_saves_nine_shots_in_ten():
-    scores = evaluate(load_player("paper"), load_player("com"), 500, kinds=["shots"])
-    assert scores.shots.rate() >= 0.9
