@@ -54,10 +54,10 @@ def test_every_variant_and_seed_is_an_ordinary_run(figures, monkeypatch, capsys)
     variants = json.loads(output)["variants"]
     assert [variant["name"] for variant in variants] == [
         "learning_rate=0.001",
-        "learning_rate=1e-2",
+        "learning_rate=0.01",
     ]
     assert [[run["seed"] for run in variant["runs"]] for variant in variants] == [[0, 1]] * 2
-    assert "[4/4] learning_rate-1e-2-seed-1 finished" in progress
+    assert "[4/4] learning_rate-0.01-seed-1 finished" in progress
     assert f"its new content is in {FOLDER / 'table.latest.csv'}" in progress
     assert all((FOLDER / name).stat().st_size for name in set(FILES) - {"table.csv"})
 
@@ -121,6 +121,18 @@ def test_a_run_that_diverges_is_failed_and_is_not_tried_again(capsys):
     assert json.loads(output) == first and "seed-0" not in progress
 
 
+def test_the_status_is_1_when_no_run_finished():
+    assert run("--set", "hyperparameters.extra_losses.x=mine.py:nan_at_1", "--seeds", 1) == 1
+
+
+def test_values_that_change_nothing_are_pointed_out(capsys):
+    words = "--vary", "hyperparameters={num_epoch: 1},{beta: 0.005}", "--set", "keep_checkpoints=1"
+    assert run(*words, "--seeds", 1, "--max-steps", 1024) == 0
+    output = capsys.readouterr().out
+    assert "num_epoch=1 and beta=0.005 have the same config" in output
+    assert "whatever --set says" in output
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
@@ -131,7 +143,7 @@ def test_a_run_that_diverges_is_failed_and_is_not_tried_again(capsys):
         (["--vary", "hyperparameters.loss=null,mine.py:nome"], "Did you mean 'none'"),
         (["--vary", "train_settings.callbacks=[],[mine.py:absent]"], "no function or class absent"),
         (["--vary", "env_settings.seed=1,2"], "Use --seeds"),
-        (["--vary", f"{RATE}=0.1,0.1"], "is given 2 times"),
+        (["--vary", f"{RATE}=0.1,1e-1"], "is given 2 times"),
         (["--vary", f"{RATE}=0.1", f"{RATE}=0.2"], "twice"),
         (["--vary", "max_steps=1024,2048", "--max-steps", "1024"], "both varied and set"),
         (["--vary", RATE], "--vary takes KEY=A,B"),

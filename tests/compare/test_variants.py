@@ -87,7 +87,7 @@ def test_workers_fit_the_free_memory_and_the_control_group(monkeypatch, tmp_path
     monkeypatch.setattr(machine, "_GROUPS", tmp_path)
     monkeypatch.setattr(machine, "_OWN_GROUP", tmp_path / "own")
     small, large = tiny_config(), tiny_config({"hyperparameters.buffer_size": 5_000_000})
-    assert machine.workers_that_fit([small]) == 11
+    assert machine.workers_that_fit([small]) == 13
     assert machine.workers_that_fit([small, large]) == 2
 
     Path("own").write_text("0::/job/step\n")
@@ -95,5 +95,5 @@ def test_workers_fit_the_free_memory_and_the_control_group(monkeypatch, tmp_path
     Path("job/step/memory.max").write_text("max\n")
     Path("job/memory.max").write_text("2500000000\n")
     Path("job/cpu.max").write_text("50000 100000\n")
-    assert [machine.workers_that_fit([config]) for config in (small, large)] == [3, 1]
+    assert [machine.workers_that_fit([config]) for config in (small, large)] == [4, 1]
     assert machine.usable_cores() == 1

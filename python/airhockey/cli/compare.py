@@ -76,7 +76,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> None:
+def run(args: argparse.Namespace) -> int:
     refuse_urls(args.configs)
 
     from rich.console import Console
@@ -116,6 +116,7 @@ def run(args: argparse.Namespace) -> None:
         print_summary(comparison)
         page, *others = FILES
         console.out(f"Open {folder / page}. Beside it are {', '.join(others)}.", highlight=False)
+    return 0 if any(variant.runs_that_are("finished") for variant in comparison.variants) else 1
 
 
 def _varied(texts: Iterable[str]) -> dict[str, list[Any]]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.console import Console
 
-from airhockey.compare.definition import definition_of, digest
+from airhockey.compare.definition import VARIANTS, definition_of, digest
 from airhockey.compare.dispatch import WORK, train_runs, try_out_variants
 from airhockey.compare.machine import usable_cores, workers_that_fit
 from airhockey.compare.plan import Plan
@@ -76,9 +76,10 @@ def compare(
     configs, overrides = configs or ("default",), dict(overrides or {})
     if max_steps is not None:
         overrides["max_steps"] = max_steps
-    _check_count("seeds", seeds, MAX_SEEDS)
-    _check_count("scorings", scorings, MAX_SCORINGS)
-    _check_count("workers", 1 if workers is None else workers, MAX_WORKERS)
+    _check_range("seeds", seeds, 1, MAX_SEEDS)
+    _check_range("seed", seed, 0, 2**31 - seeds)
+    _check_range("scorings", scorings, 1, MAX_SCORINGS)
+    _check_range("workers", 1 if workers is None else workers, 1, MAX_WORKERS)
     settings = dict(eval_settings or {})
     GameSettings.from_parameters(changed_settings(settings))
     scoring = Scoring(
@@ -119,7 +120,7 @@ def _carry_out(
                 f"{_count(len(plan.seeds), 'seed')}, {workers} at a time. "
                 "After Ctrl-C or a kill, the same command goes on."
             )
-            for note in _config_notes(plan) + plan.notes()[1:]:
+            for note in _config_notes(plan, definition) + plan.cautions():
                 say(f"Note: {note}")
             runs = train_runs(plan, definition, ledger, pool, console)
     comparison = _comparison(plan, runs)
@@ -133,7 +134,7 @@ def _comparison(plan: Plan, runs: Mapping[str, Run]) -> Comparison:
         Variant(one.name, [runs[plan.job(one, seed).name] for seed in plan.seeds], one.settings)
         for one in plan.variants
     ]
-    return Comparison(plan.folder.name, variants, plan.notes())
+    return Comparison(plan.folder.name, variants, [plan.method(), *plan.cautions()])
 
 
 def _workers(plan: Plan, asked: int | None, console: Console) -> int:
@@ -162,13 +163,18 @@ def _trials(trials: int, kinds: Sequence[TrialKind], games: int) -> dict[TrialKi
     return counts
 
 
-def _config_notes(plan: Plan) -> list[str]:
-    return list(dict.fromkeys(note for one in plan.variants for note in one.config.notes))
+def _config_notes(plan: Plan, definition: Mapping[str, Any]) -> list[str]:
+    notes = [note for variant in plan.variants for note in variant.config.notes]
+    firsts: dict[str, str] = {}
+    for name, config in definition[VARIANTS].items():
+        if (first := firsts.setdefault(digest(config), name)) != name:
+            notes.append(f"the variants {first} and {name} have the same config.")
+    return list(dict.fromkeys(notes))
 
 
-def _check_count(name: str, count: int, most: int) -> None:
-    if not (isinstance(count, int) and 1 <= count <= most):
-        raise UserError(f"{name} should be a whole number from 1 to {most:,}, not {count!r}.")
+def _check_range(name: str, number: int, low: int, high: int) -> None:
+    if not (isinstance(number, int) and low <= number <= high):
+        raise UserError(f"{name} should be a whole number from {low} to {high:,}, not {number!r}.")
 
 
 def _count(number: int, noun: str) -> str:

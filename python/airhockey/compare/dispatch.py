@@ -1,5 +1,6 @@
 """Handing a comparison's work to the workers, each piece as soon as one is free."""
 
+import time
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -7,7 +8,7 @@ from rich.console import Console
 
 from airhockey.compare.definition import VARIANTS, changed_key, portable_config
 from airhockey.compare.plan import Job, Plan
-from airhockey.compare.pool import Pool
+from airhockey.compare.pool import Event, Pool
 from airhockey.compare.progress import Standing
 from airhockey.compare.variants import naming_variant
 from airhockey.errors import UserError
@@ -44,34 +45,43 @@ def train_runs(
     waiting = [job for name, job in jobs.items() if name not in runs]
     waiting.sort(key=lambda job: not job.folder.checkpoint.is_file())
 
-    with Standing(console, len(jobs), runs) as standing:
-        while waiting or pool.busy:
-            stored = ledger.runs() if waiting and pool.busy < pool.size else {}
-            for job in list(waiting):
-                if job.name in stored:
-                    runs[job.name] = stored[job.name]
-                    standing.end(runs[job.name], elsewhere=True)
-                elif pool.busy < pool.size and ledger.claim(job.name):
-                    _refuse_edits(job, definition)
-                    pool.submit(job.name, "train_and_score", job)
-                else:
-                    continue
+    def hand_out() -> None:
+        stored = ledger.runs()
+        for job in list(waiting):
+            if job.name in stored:
+                runs[job.name] = stored[job.name]
+                standing.end(runs[job.name], elsewhere=True)
+                waiting.remove(job)
+            elif pool.busy < pool.size and ledger.claim(job.name):
+                _refuse_edits(job, definition)
+                pool.submit(job.name, "train_and_score", job)
                 waiting.remove(job)
 
-            event = pool.next_event(_POLL_SECONDS) if waiting or pool.busy else None
-            if event and event.kind == "progress":
-                standing.advance(event.task, event.value)
-            elif event and event.kind == "done":
-                runs[event.task] = event.value
-                ledger.record(event.value)
-                standing.end(event.value)
-            elif event:
-                reason = f"{event.value.rstrip('.')}. The same command tries this run again."
-                runs[event.task] = Run(event.task, jobs[event.task].seed, "failed", (), reason)
-                ledger.release(event.task)
-                standing.end(runs[event.task])
+    with Standing(console, len(jobs), runs) as standing:
+        look_at = 0.0
+        while len(runs) < len(jobs):
+            if waiting and pool.busy < pool.size and time.monotonic() >= look_at:
+                hand_out()
+                look_at = time.monotonic() + _POLL_SECONDS
+            elif event := pool.next_event(_POLL_SECONDS):
+                if event.kind == "progress":
+                    standing.advance(event.task, event.value)
+                else:
+                    runs[event.task], look_at = _settle(jobs[event.task], event, ledger), 0.0
+                    standing.end(runs[event.task])
             standing.show()
     return runs
+
+
+def _settle(job: Job, ending: Event, ledger: "Ledger") -> Run:
+    run = ending.value
+    if ending.kind == "done":
+        ledger.record(run)
+    else:
+        reason = f"{ending.value.rstrip('.')}. The same command tries this run again."
+        run = Run(job.name, job.seed, "failed", (), reason)
+    ledger.release(job.name)
+    return run
 
 
 def _refuse_edits(job: Job, definition: Mapping[str, Any]) -> None:

@@ -54,7 +54,6 @@ class Ledger:
             "scores": [astuple(score) for score in run.scores],
         }
         self._study.add_trial(optuna.create_trial(value=0, user_attrs={_RUN: stored}))
-        self.release(run.name)
 
     def release(self, name: str) -> None:
         self._claims.release(name)

@@ -12,8 +12,8 @@ from airhockey.config.training import TrainConfig
 from airhockey.learn.spaces import Spaces
 from airhockey.spec import ACTION_SIZE, BEHAVIOR_NAME, OBSERVATION_SIZE
 
-# Python, torch, Numba and ONNX Runtime, before any run.
-WORKER_BYTES = 700_000_000
+# What Python, torch, Numba and ONNX Runtime take that workers cannot share, rounded up.
+WORKER_BYTES = 600_000_000
 
 # Containers and cluster jobs get a share of a Linux machine through a control group.
 _GROUPS, _OWN_GROUP = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")

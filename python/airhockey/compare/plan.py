@@ -59,18 +59,21 @@ class Plan:
         """Seed by seed, so that every variant has a result early."""
         return [self.job(variant, seed) for seed in self.seeds for variant in self.variants]
 
-    def notes(self) -> list[str]:
+    def method(self) -> str:
         """How the runs are scored, for whoever reads the results."""
         scoring = self.scoring
         counts = ", ".join(f"{count:,} {kind}" for kind, count in scoring.trials.items() if count)
         game = "the game that its variant trains in" if scoring.as_trained else "the standard game"
         if scoring.settings:
             game += ", with " + ", ".join(f"{n}={x:g}" for n, x in scoring.settings.items())
-        notes = [f"Every run is scored on the same trials ({counts}), in {game}."]
+        return f"Every run is scored on the same trials ({counts}), in {game}."
+
+    def cautions(self) -> list[str]:
+        scoring = self.scoring
         ignored = {name for variant in self.variants for name in scoring.left_open(variant.config)}
-        if ignored and not scoring.as_trained:
-            notes.append(
-                f"Training changes {', '.join(sorted(ignored))}, and scoring does not. "
-                "--eval-set and --eval-as-trained change the game that is scored."
-            )
-        return notes
+        if scoring.as_trained or not ignored:
+            return []
+        return [
+            f"Training changes {', '.join(sorted(ignored))}, and scoring does not. "
+            "--eval-set and --eval-as-trained change the game that is scored."
+        ]

@@ -7,7 +7,6 @@ again. A worker reads its tasks from a pipe, and exits the moment that the pipe 
 import gc
 import os
 import pickle
-import signal
 import subprocess
 import sys
 import threading
@@ -22,7 +21,12 @@ import cloudpickle
 from airhockey.errors import UserError
 from airhockey.usercode import tracing_user_errors
 
-_START = f"import sys; sys.path[:] = sys.argv[2:]; import {__name__} as p; p.serve(sys.argv[1])"
+# The parent gets Ctrl-C too, and ends the workers.
+_START = (
+    "import sys; sys.path[:] = sys.argv[2:]; "
+    "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
+    f"from {__name__} import serve; serve(sys.argv[1])"
+)
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
 
 
@@ -112,7 +116,6 @@ class Pool:
 
 def serve(module_name: str) -> None:
     """The whole life of a worker."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent gets it too, and ends the workers.
     # The pipes move out of reach of users' code, and what that prints goes to standard error.
     tasks, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

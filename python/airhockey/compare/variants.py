@@ -27,9 +27,11 @@ _RESERVED = {
     "env_settings.seed": "Use --seeds and --seed.",
     "checkpoint_settings.run_id": "Use --run-id.",
     "checkpoint_settings.results_dir": "Use --results-dir.",
-    "checkpoint_interval": "Runs are saved where they are scored. Use --scorings.",
-    "keep_checkpoints": "Runs are saved where they are scored. Use --scorings.",
 }
+_SAVING = {"checkpoint_interval", "keep_checkpoints", "even_checkpoints"}
+_SAVING_NOTE = "a comparison keeps a checkpoint for each of its --scorings, whatever --set says."
+# YAML leaves these as text, and a config then reads them as numbers.
+_EXPONENT = re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d{1,2}")
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,8 @@ def variants_of(
             config = load_config(source, {**overrides, **changes})
             config.check_code()
             config = _with_own_start(config, results_dir)
+        if _SAVING & {*overrides, *changes}:
+            config = replace(config, notes=(*config.notes, _SAVING_NOTE))
         variants.append(Variant(name, _folder_name(name), config, settings | _plain(changes)))
     return _with_own_folders(variants)
 
@@ -137,6 +141,8 @@ def _plain(value: Any) -> Any:
         return list(map(_plain, value))
     if callable(value):
         return Code.of(value).name
+    if isinstance(value, str) and _EXPONENT.fullmatch(value):
+        return int(number) if (number := float(value)).is_integer() else number
     return value if value is None or isinstance(value, str | int | float) else str(value)
 
 
