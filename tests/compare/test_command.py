@@ -68,6 +68,8 @@ def test_every_variant_and_seed_is_an_ordinary_run(figures, monkeypatch, capsys)
     folder = RunFolder(FOLDER / last["name"])
     assert train_tiny("--seed", 1, "--set", f"{RATE}=0.01", "--run-id", "alone") == 0
     assert folder.model.read_bytes() == RunFolder(Path("results/alone")).model.read_bytes()
+    assert main(["report", str(FOLDER), "--trials", "0", "--out", "page/report.html"]) == 0
+    assert "learning_rate=0.01" in Path("page/report.html").read_text("utf-8")
     where = ["--results-dir", str(FOLDER), "--run-id", last["name"]]
     assert main(["train", "--resume", *where, "--max-steps", "5120"]) == 0
     assert folder.saved_steps() == [2048, 4096, 5120]
@@ -142,6 +144,7 @@ def test_values_that_change_nothing_are_pointed_out(capsys):
         (["--vary", "hyperparameters.loss=null,absent.py:loss"], "there is no file"),
         (["--vary", "hyperparameters.loss=null,mine.py:nome"], "Did you mean 'none'"),
         (["--vary", "train_settings.callbacks=[],[mine.py:absent]"], "no function or class absent"),
+        (["--vary", "action_delay=0,1"], "write it as environment_parameters.action_delay"),
         (["--vary", "env_settings.seed=1,2"], "Use --seeds"),
         (["--vary", f"{RATE}=0.1,1e-1"], "is given 2 times"),
         (["--vary", f"{RATE}=0.1", f"{RATE}=0.2"], "twice"),

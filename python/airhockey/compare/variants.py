@@ -11,6 +11,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from airhockey.config.overrides import refuse_bare_key
 from airhockey.config.schema import CheckpointSettings
 from airhockey.config.section import ConfigError
 from airhockey.config.training import TrainConfig, load_config
@@ -88,6 +89,7 @@ def _check_keys(vary: Mapping[str, Sequence[Any]], overrides: Mapping[str, Any])
         if key in overrides:
             raise ConfigError([key], "it is both varied and set to one value. Choose one.")
     for key in (*vary, *overrides):
+        refuse_bare_key(key)
         if advice := _RESERVED.get(key.removeprefix(f"behaviors.{BEHAVIOR_NAME}.")):
             raise ConfigError([key], f"a comparison sets this itself. {advice}")
 

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from airhockey.config.behavior import HYPERPARAMETER_TYPES
 from airhockey.config.own_parts import EXPLOITER
 from airhockey.config.schema import ConfigFile, merged
 from airhockey.config.section import ConfigError
 from airhockey.errors import UserError
-from airhockey.settings import OPPONENTS
+from airhockey.settings import OPPONENTS, SETTING_NAMES
 from airhockey.spec import BEHAVIOR_NAME
 
 _PARAMETERS = "environment_parameters"
@@ -33,6 +34,13 @@ def with_overrides(data: Mapping[str, Any], overrides: Mapping[str, Any]) -> dic
 
 def _nested(keys: Sequence[str], value: Any) -> Any:
     return {keys[0]: _nested(keys[1:], value)} if keys else value
+
+
+def refuse_bare_key(key: str) -> None:
+    """A hyperparameter or a game setting that is named without its block."""
+    for block, names in ("hyperparameters", HYPERPARAMETER_TYPES), (_PARAMETERS, SETTING_NAMES):
+        if key in names:
+            raise ConfigError([key], f"write it as {block}.{key}.")
 
 
 def refuse_shadowed_sizes(hyperparameters: Mapping[str, Any], overrides: Mapping[str, Any]) -> None:

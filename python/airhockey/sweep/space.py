@@ -10,19 +10,16 @@ from typing import Any
 from optuna import Trial
 from pydantic import model_validator
 
-from airhockey.config.behavior import HYPERPARAMETER_TYPES
 from airhockey.config.document import Document
-from airhockey.config.overrides import with_overrides
+from airhockey.config.overrides import refuse_bare_key, with_overrides
 from airhockey.config.section import ConfigError, Number, Section, parse, under
 from airhockey.config.training import TrainConfig
 from airhockey.errors import UserError
-from airhockey.settings import SETTING_NAMES
 
 DEFAULT_SPACE = Path(__file__).with_name("default_space.yaml")
 MAX_VALUES = 500
 # A value that the base config refuses may suit other values of the other keys. So many are tried.
 _COMBINATIONS = 30
-_BLOCKS = {"hyperparameters": HYPERPARAMETER_TYPES, "environment_parameters": SETTING_NAMES}
 
 
 class Range(Section):
@@ -122,10 +119,8 @@ class Space:
 
 
 def _entry(key: str, value: Any) -> Range | list[Any]:
+    refuse_bare_key(key)
     with under(key):
-        for block, names in _BLOCKS.items():
-            if key in names:
-                raise ConfigError([], f"write it as {block}.{key}.")
         if isinstance(value, Mapping):
             if not any(isinstance(inner, Mapping | list) for inner in value.values()):
                 return parse(Range, value)
