@@ -204,6 +204,17 @@ def test_its_own_name_follows_the_definition_and_not_the_place_or_the_seeds(monk
     assert small(**options, max_steps=1025).name != name
 
 
+def test_an_edit_to_the_learner_gives_a_new_folder_or_a_note(monkeypatch, tmp_path):
+    monkeypatch.setattr("airhockey.compare.definition._PACKAGE", tmp_path)
+    Path("learn").mkdir()
+    before = small(run_id=None, max_steps=1024)
+    Path("learn/loss.py").write_text("edited")
+    after = small(run_id=None, max_steps=1024)
+    assert after.name != before.name and after.notes == before.notes
+    extended = small(run_id=before.name, max_steps=1024, seeds=2)
+    assert "code trained 1 of the 2 runs" in extended.notes[-1]
+
+
 def test_a_file_that_is_edited_under_way_stops_it():
     edit = [lambda trainer, statistics: Path("mine.py").write_text(LOSSES + "# edited") and None]
     changes = {"hyperparameters.extra_losses.x": "mine.py:none", "train_settings.callbacks": edit}

@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.console import Console
 
-from airhockey.compare.definition import VARIANTS, definition_of, digest
+from airhockey.compare.definition import VARIANTS, definition_of, digest, package_digest
 from airhockey.compare.dispatch import WORK, train_runs, try_out_variants
 from airhockey.compare.machine import usable_cores, workers_that_fit
 from airhockey.compare.plan import Plan
@@ -90,9 +90,10 @@ def compare(
         with naming_variant(variant.name):
             scoring.game(variant.config)
     definition = definition_of(variants, seed, scoring)
-    run_id = run_id or f"compare-{Path(configs[0]).stem[:60]}-{digest(definition)[:6]}"
+    package = package_digest()
+    run_id = run_id or f"compare-{Path(configs[0]).stem[:60]}-{digest({package: definition})[:6]}"
     folder = RunFolder.named(results_dir, run_id).path
-    plan = Plan(variants, range(seed, seed + seeds), scoring, folder)
+    plan = Plan(variants, range(seed, seed + seeds), scoring, folder, package)
     return _carry_out(plan, definition, _workers(plan, workers, console), storage, console)
 
 
@@ -123,18 +124,25 @@ def _carry_out(
             for note in _config_notes(plan, definition) + plan.cautions():
                 say(f"Note: {note}")
             runs = train_runs(plan, definition, ledger, pool, console)
-    comparison = _comparison(plan, runs)
+            outdated = ledger.from_other_code() & runs.keys()
+    comparison = _comparison(plan, runs, len(outdated))
     with sparing_open_files(say):
         write_comparison(comparison, plan.folder)
     return comparison
 
 
-def _comparison(plan: Plan, runs: Mapping[str, Run]) -> Comparison:
+def _comparison(plan: Plan, runs: Mapping[str, Run], outdated: int) -> Comparison:
     variants = [
         Variant(one.name, [runs[plan.job(one, seed).name] for seed in plan.seeds], one.settings)
         for one in plan.variants
     ]
-    return Comparison(plan.folder.name, variants, [plan.method(), *plan.cautions()])
+    notes = [plan.method(), *plan.cautions()]
+    if outdated:
+        notes.append(
+            f"Another version of airhockey's code trained {outdated} of the {len(runs)} runs. "
+            "To train them all with this one, choose another --run-id."
+        )
+    return Comparison(plan.folder.name, variants, notes)
 
 
 def _workers(plan: Plan, asked: int | None, console: Console) -> int:

@@ -21,6 +21,9 @@ from airhockey.spec import BEHAVIOR_NAME
 from airhockey.usercode import Code
 
 VARIANTS, OPPONENTS = "variants", "--opponent"
+_PACKAGE = Path(__file__).parents[1]
+# The parts of the package that decide how a run learns and what it scores.
+_DECIDING = ("spec", "settings", "sim", "learn", "runner", "train", "players", "evaluation")
 
 
 def definition_of(variants: Sequence[Variant], first_seed: int, scoring: Scoring) -> dict[str, Any]:
@@ -34,6 +37,14 @@ def definition_of(variants: Sequence[Variant], first_seed: int, scoring: Scoring
         "--eval-set": dict(scoring.settings),
         "--eval-as-trained": scoring.as_trained,
     }
+
+
+def package_digest() -> str:
+    """It is kept out of the definition, so that a comparison can go on after an upgrade."""
+    paths = {
+        path.relative_to(_PACKAGE).with_suffix("").parts: path for path in _PACKAGE.rglob("*.py")
+    }
+    return _hash(b"".join(_lines(paths[parts]) for parts in sorted(paths) if parts[0] in _DECIDING))
 
 
 def digest(definition: Mapping[str, Any]) -> str:
@@ -92,13 +103,17 @@ def _up_to_date(portable: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _source(code: Code) -> bytes:
-    """With one kind of line ending, as a checkout on Windows has another."""
     if code.given is None:
         code.check()
-        return b"\n".join(Path(code.file).read_bytes().splitlines())
+        return _lines(Path(code.file))
     with suppress(OSError, TypeError):  # It was typed at a prompt, or is no function or class.
         return inspect.getsource(code.given).encode()
     return b""
+
+
+def _lines(path: Path) -> bytes:
+    """With one kind of line ending, as a checkout on Windows has another."""
+    return b"\n".join(path.read_bytes().splitlines())
 
 
 def _hash(content: bytes) -> str:

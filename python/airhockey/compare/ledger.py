@@ -18,14 +18,14 @@ from airhockey.storage.study import Experiment, opened_study
 
 FORMAT = 1
 DATABASE = Path(".storage", "comparison.db")
-_RUN = "run"
+_RUN, _PACKAGE = "run", "package"
 
 
 class Ledger:
     """Which runs have a result, and which are being trained by any command on any machine."""
 
-    def __init__(self, study: optuna.Study, claims: Claims) -> None:
-        self._study, self._claims = study, claims
+    def __init__(self, study: optuna.Study, claims: Claims, package: str) -> None:
+        self._study, self._claims, self._package = study, claims, package
         self._runs: dict[str, Run] = {}
 
     def runs(self) -> Mapping[str, Run]:
@@ -35,6 +35,11 @@ class Ledger:
                 scores = [Score(*row) for row in stored["scores"]]
                 self._runs[stored["name"]] = Run(**stored | {"scores": scores})
         return self._runs
+
+    def from_other_code(self) -> set[str]:
+        """The runs that were trained before the package was edited or upgraded."""
+        attributes = (trial.user_attrs for trial in self._study.get_trials(deepcopy=False))
+        return {one[_RUN]["name"] for one in attributes if one.get(_PACKAGE) != self._package}
 
     def claim(self, name: str) -> bool:
         """Whether this command is now the one to train that run."""
@@ -53,7 +58,8 @@ class Ledger:
             "reason": run.reason,
             "scores": [astuple(score) for score in run.scores],
         }
-        self._study.add_trial(optuna.create_trial(value=0, user_attrs={_RUN: stored}))
+        attributes = {_RUN: stored, _PACKAGE: self._package}
+        self._study.add_trial(optuna.create_trial(value=0, user_attrs=attributes))
 
     def release(self, name: str) -> None:
         self._claims.release(name)
@@ -73,4 +79,4 @@ def opened_ledger(
     experiment = Experiment("comparison", FORMAT, plan.folder, definition, changes, outputs)
     with opened_study(url, experiment) as study, claims_in(url, study.study_name) as claims:
         scoring = plan.scoring.as_begun(experiment.saved_in(study)[OPPONENTS])
-        yield replace(plan, scoring=scoring), Ledger(study, claims)
+        yield replace(plan, scoring=scoring), Ledger(study, claims, plan.package)

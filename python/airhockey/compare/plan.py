@@ -51,6 +51,7 @@ class Plan:
     seeds: range
     scoring: Scoring
     folder: Path
+    package: str  # a digest of the code that trains and scores
 
     def job(self, variant: Variant, seed: int) -> Job:
         return Job(variant, seed, self.scoring, self.folder)
