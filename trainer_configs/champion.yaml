@@ -1,115 +1,138 @@
-# The shipped champion: self-play and scripted opponents, with shaping that fades to goals.
-# It never meets striker, which is kept for testing.
+# The shipped champion, for `airhockey train`: a league of scripted players, past selves and
+# exploiters. It never meets striker, which is kept for testing.
 behaviors:
   AirHockey:
     trainer_type: airhockey_ppo
     hyperparameters:
-      buffer_size: 24576
-      batch_size: 4096
+      buffer_size: 49152
+      batch_size: 6144
       num_epoch: 1
       optimizer: muon
-      learning_rate: 0.0022
+      muon_boost: 6
+      weight_decay: 0.02
+      learning_rate: 0.0025
       learning_rate_schedule: linear
-      beta: 0.002
-      beta_schedule: linear
+      beta: 0
       epsilon: 0.2
       epsilon_schedule: constant
-      # A goal comes some 20 decisions after the shot. At 0.92, the arm never learns to aim.
-      lambd: 0.98
+      lambd: 0.96
       actor_layers: [128, 128, 64]
       critic_layers: [128, 128, 64]
       activation: swish
-      # Learning to aim would otherwise leave too little noise to learn defence with.
-      min_deviation: 0.13
+      one_thread: true
+      initial_deviation: 0.7
+      # Learning to aim would otherwise leave too little noise to learn the rest with.
+      min_deviation: 0.22
     network_settings:
       normalize: true
     reward_signals:
       extrinsic:
-        gamma: 0.99
+        gamma: 0.993
     self_play:
-      save_steps: 5000000
-      swap_steps: 300000
-      team_change: 1000000000
-      window: 20
+      save_steps: 8000000
+      swap_steps: 400000
+      window: 30
       play_against_latest_model_ratio: 0.4
     time_horizon: 32
-    max_steps: 210000000
+    max_steps: 220000000
     summary_freq: 1000000
     checkpoint_interval: 10000000
     keep_checkpoints: 30
 
 env_settings:
-  num_areas: 768
+  num_areas: 1536
   seed: 1
 
-# First the arm learns to aim, on single attacks against COM. Given whole points from the start, it
-# settles for guarding the centre line and waiting for mistakes.
-environment_parameters:
-  opponent_com: 8
-  opponent_keeper:
-    curriculum:
-      - &aim
-        name: Aim
-        value: 0
-        completion_criteria: &aimed {measure: progress, behavior: AirHockey, threshold: 0.13}
-      - {name: Play, value: 1}
-  opponent_self:
-    curriculum: [*aim, {name: Play, value: 1}]
-  opponent_idle:
-    curriculum: [*aim, {name: Play, value: 0.2}]
+train_settings:
+  # A fresh policy takes some 15 million steps to find a weakness.
+  exploiter: {config: default, max_steps: 32000000, step_ratio: 0.3}
+  opponents:
+    previous: champion-1
+  rewards:
+    serve: serve_reward.py:triple_bank
 
-  # Attacks are short, so it takes many to fill a quarter of the steps.
-  trial_attack: 6
-  trial_points:
-    curriculum: [*aim, {name: Play, value: 2}]
-  trial_defence:
+# The arm learns to return every puck, then to serve, and then plays the league.
+environment_parameters:
+  # The league scales each share by how hard that opponent is, which cuts COM's to a sixth.
+  opponent_com: 10
+  opponent_amateur: 5
+  opponent_keeper: 0.5
+  opponent_previous:
     curriculum:
-      - *aim
-      - name: Play
-        value: 0.5
-        completion_criteria: &paused {measure: progress, behavior: AirHockey, threshold: 0.25}
-      - name: Chase
-        value: 4
-        completion_criteria: {measure: progress, behavior: AirHockey, threshold: 0.35}
-      - {name: Play, value: 0.5}
-  trial_shots:
-    curriculum: [*aim, {name: Play, value: 0.7}]
+      - name: Serve
+        value: 2
+        completion_criteria: &serves {measure: progress, behavior: AirHockey, threshold: 0.04}
+      - {name: League, value: 0.6}
+  opponent_self:
+    curriculum:
+      - &later {name: Serve, value: 0, completion_criteria: *serves}
+      - {name: League, value: 0.3}
+  opponent_exploiter:
+    curriculum: [*later, {name: League, value: 1.2}]
+
+  trial_attack:
+    curriculum:
+      - name: Return
+        value: 1
+        completion_criteria: &returns {measure: progress, behavior: AirHockey, threshold: 0.006}
+      - {name: Serve, value: 10, completion_criteria: *serves}
+      - {name: League, value: 3}
+  trial_points:
+    curriculum:
+      - {name: Serve, value: 0.5, completion_criteria: *serves}
+      - {name: League, value: 2}
+  trial_defence: 1
+  trial_shots: 0.7
+  # The later part of a long rally teaches nothing new.
   episode_decisions:
     curriculum:
-      - {name: Aim, value: 60, completion_criteria: *aimed}
-      - {name: Play, value: 600}
-  action_delay:
-    curriculum: [*aim, {name: Play, value: 0.05}]
+      - {name: Serve, value: 100, completion_criteria: *serves}
+      - {name: League, value: 250}
 
-  reward_goal: 20
-  reward_concede: 5
+  # Each of these is off its default in 12% to 16% of episodes.
+  action_delay: 0.15
+  sensing_delay:
+    sampler_type: gaussian
+    sampler_parameters: {mean: 0, st_dev: 0.45}
+  restitution_scale: &corners
+    sampler_type: multirangeuniform
+    sampler_parameters:
+      intervals: [[0.9, 0.9003], [0.998, 1.002], [1.0997, 1.1]]
+  drive_scale: *corners
+
+  reward_goal:
+    curriculum:
+      - {name: Return, value: 5, completion_criteria: *returns}
+      - {name: Serve, value: 20}
+  reward_concede:
+    curriculum:
+      - {name: Return, value: 0, completion_criteria: *returns}
+      - {name: Serve, value: 12}
+  reward_serve:
+    curriculum:
+      - {name: Serve, value: 20, completion_criteria: *serves}
+      - {name: League, value: 14}
+  # A shot on target pays, and a puck that comes back costs, so a long rally earns nothing.
+  reward_on_target:
+    curriculum:
+      - {name: Return, value: 0, completion_criteria: *returns}
+      - {name: Serve, value: 2}
+  reward_returned:
+    curriculum: [*later, {name: League, value: 1.5}]
+  reward_approach:
+    curriculum:
+      - {name: Return, value: 0.25, completion_criteria: *returns}
+      - {name: Serve, value: 0.1, completion_criteria: *serves}
+      - {name: League, value: 0.03}
+  reward_touch:
+    curriculum:
+      - {name: Return, value: 1.5, completion_criteria: *returns}
+      - {name: Serve, value: 0.3, completion_criteria: *serves}
+      - {name: League, value: 0}
+  reward_shot:
+    curriculum:
+      - {name: Return, value: 3, completion_criteria: *returns}
+      - {name: Serve, value: 0.3}
   reward_action_change: 0.02
   # Holding the puck for 7 s is a fault in a game.
   reward_own_half: 0.01
-  reward_on_target: 0
-  # Shaping gets the arm to the resting puck, and later to the moving one. Each time it then ends.
-  reward_approach:
-    curriculum:
-      - name: Reach
-        value: 0.2
-        completion_criteria: &reached {measure: progress, behavior: AirHockey, threshold: 0.05}
-      - &pause
-        name: Goals
-        value: 0
-        completion_criteria: *paused
-      - name: Chase
-        value: 0.4
-        completion_criteria: &chased {measure: progress, behavior: AirHockey, threshold: 0.5}
-      - &goals {name: Goals, value: 0}
-  reward_touch:
-    curriculum:
-      - {name: Reach, value: 0.5, completion_criteria: *reached}
-      - *pause
-      - {name: Chase, value: 1.5, completion_criteria: *chased}
-      - *goals
-  reward_shot:
-    curriculum:
-      - {name: Reach, value: 1, completion_criteria: *reached}
-      - *pause
-      - {name: Chase, value: 1.5, completion_criteria: *chased}
-      - *goals

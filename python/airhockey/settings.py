@@ -120,3 +120,15 @@ class GameSettings:
 
 
 SETTING_NAMES = tuple(setting.name for setting in fields(GameSettings))
+# These belong to the arm rather than to the game: a policy that trained with them relies on them.
+ARM_SETTINGS = (
+    "sensing_delay",
+    "sensing_noise",
+    "sensing_velocity_noise",
+    "action_delay_decisions",
+)
+
+
+def setting_words(settings: Mapping[str, float]) -> list[str]:
+    """As `--set` takes them."""
+    return [f"{name}={value:g}" for name, value in settings.items()]

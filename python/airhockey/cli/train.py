@@ -125,15 +125,20 @@ def _as_json(result: "Result") -> dict[str, Any]:
         "steps": result.steps,
         "seconds": round(result.seconds, 2),
         "interrupted": bool(result.signal),
+        "settings": result.settings,
         "scores": result.scores.as_json(),
     }
 
 
 def _print_ending(console: "Console", result: "Result", max_seconds: float | None) -> None:
     from airhockey.evaluation.table import scores_table
+    from airhockey.settings import setting_words
+    from airhockey.train.trainer import against_com
 
     folder = result.folder
-    console.print(scores_table(result.scores, f"After {result.steps:,} steps, against COM"))
+    console.print(
+        scores_table(result.scores, f"After {result.steps:,} steps, {against_com(result.settings)}")
+    )
     if result.signal:
         where = ["--results-dir", str(folder.path.parent)] * (folder.path.parent != Path("results"))
         again = ["train", "--resume", "--run-id", folder.path.name, *where]
@@ -141,8 +146,9 @@ def _print_ending(console: "Console", result: "Result", max_seconds: float | Non
             again += ["--max-seconds", str(max(1, round(max_seconds - result.seconds)))]
         advice = [("Continue", again)]
     else:
+        changes = ["--set", *setting_words(result.settings)] if result.settings else []
         advice = [
-            ("Score it", ["eval", str(folder.model), "--opponent", "com"]),
+            ("Score it", ["eval", str(folder.model), "--opponent", "com", *changes]),
             ("Play it", ["play", str(folder.model)]),
         ]
     console.out(f"Saved {folder.model}", highlight=False)

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from airhockey.config.samplers import SAMPLERS, Constant, Sampler, check_sampler
 from airhockey.config.section import ConfigError, Integer, Number, Section, parse, under
 from airhockey.errors import suggest
+from airhockey.settings import ARM_SETTINGS
 from airhockey.spec import BEHAVIOR_NAME
 
 
@@ -98,3 +99,11 @@ def _sampler_to_data(sampler: Sampler) -> object:
         return sampler.value
     parameters = sampler.model_dump(mode="json")
     return {"sampler_type": sampler.sampler_type, "sampler_parameters": parameters}
+
+
+def fixed_arm_settings(parameters: Mapping[str, list[Lesson]]) -> dict[str, float]:
+    """Those that the last lesson turns on for every episode, and at one value."""
+    last = {name: parameters[name][-1].value for name in ARM_SETTINGS if name in parameters}
+    return {
+        name: one.value for name, one in last.items() if isinstance(one, Constant) and one.value
+    }

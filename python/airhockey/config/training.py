@@ -17,7 +17,13 @@ from airhockey.config.behavior import (
 )
 from airhockey.config.document import Document
 from airhockey.config.leftovers import HARMLESS, find_leftovers
-from airhockey.config.lessons import Lesson, check_game_lessons, lessons_to_data, parse_lessons
+from airhockey.config.lessons import (
+    Lesson,
+    check_game_lessons,
+    fixed_arm_settings,
+    lessons_to_data,
+    parse_lessons,
+)
 from airhockey.config.memory import check_memory
 from airhockey.config.overrides import (
     refuse_shadowed_defaults,
@@ -108,6 +114,11 @@ class TrainConfig:
     def meets_itself(self) -> bool:
         """Whether any lesson has a share of `opponent_self`."""
         return _meets_itself(self.parameters)
+
+    @property
+    def arm_settings(self) -> dict[str, float]:
+        """The delays and noise that the last lesson fixes. The run is scored with them."""
+        return fixed_arm_settings(self.parameters)
 
     def check_code(self) -> None:
         """Refuse a file of the user's that is not there. Nothing is run."""

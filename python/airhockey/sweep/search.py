@@ -87,7 +87,12 @@ class Search:
     def _score(self, trainer: Trainer) -> float:
         """Goals for minus goals against, for each point played. Rewards play no part."""
         scores = evaluate(
-            trainer.player(), self.opponent, POINTS, EVALUATION_SEED, kinds=["points"]
+            trainer.player(),
+            self.opponent,
+            POINTS,
+            EVALUATION_SEED,
+            kinds=["points"],
+            settings=trainer.config.arm_settings,
         )
         return (scores.points.counts["won"] - scores.points.counts["lost"]) / POINTS
 

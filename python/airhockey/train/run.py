@@ -29,6 +29,7 @@ class Result:
     seconds: float  # of training, in this call
     scores: Scores  # against COM, as `airhockey eval` gives them
     signal: int  # the number of the signal that stopped the run early, or 0
+    settings: dict[str, float]  # the arm's delays and noise, with which it was scored
 
 
 def train(
@@ -69,7 +70,15 @@ def train(
             prepare=prepare,
         )
     seed = trainer.config.seed
-    return Result(folder, seed, trainer.step, trainer.seconds, trainer.scores, stop.signal)
+    return Result(
+        folder,
+        seed,
+        trainer.step,
+        trainer.seconds,
+        trainer.scores,
+        stop.signal,
+        config.arm_settings,
+    )
 
 
 @contextmanager

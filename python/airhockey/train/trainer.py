@@ -1,7 +1,7 @@
 """The runner for air hockey. `run.train` adds the folder, the logs and the progress display."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -17,6 +17,7 @@ from airhockey.learn.policy import Policy
 from airhockey.learn.ppo import PPO
 from airhockey.players import Player, load_player, model_player
 from airhockey.runner.runner import RETURN, STATE_KEY, Assessment, Callback, Runner, Statistics
+from airhockey.settings import setting_words
 from airhockey.sim.game import Game
 from airhockey.spec import ACTION_SIZE, OBSERVATION_SIZE
 from airhockey.train.curriculum import Curriculum
@@ -41,7 +42,6 @@ class Trainer(Runner):
         scores: against COM, from the last assessment.
     """
 
-    legend = "Against COM: points won and lost, and the success rate of each kind of trial."
     scores: Scores
 
     def __init__(
@@ -54,6 +54,8 @@ class Trainer(Runner):
         if config.seed < 0:
             config = replace(config, seed=secrets.randbelow(10_000))
         self.config = config
+        conditions = against_com(config.arm_settings)
+        self.legend = f"Points won and lost, and success in each kind of trial, {conditions}."
         config.check_code()
         device = find_device(config.device)
         learner = PPO(config.ppo, OBSERVATION_SIZE, ACTION_SIZE, config.seed, device)
@@ -73,7 +75,11 @@ class Trainer(Runner):
         return model_player(f"the model of step {self.step:,}", onnx_bytes(self.learner))
 
     def evaluate(self, trials: int = 500, opponent: str = "com", **options: Any) -> Scores:
-        """As `airhockey eval` would score the model. It has no effect on training."""
+        """As `airhockey eval` would score the model. It has no effect on training.
+
+        Unless `settings` are given, the arm has the delays and noise that it trains with.
+        """
+        options = {"settings": self.config.arm_settings} | options
         return evaluate(self.player(), load_player(opponent), trials, **options)
 
     def review(self, experience: Experience) -> Statistics:
@@ -120,3 +126,7 @@ class Trainer(Runner):
         # No run has played more episodes than it has steps and tables.
         unplayed = {"next_episode": self.step + self.config.tables}
         self._hockey.restore(state.get("hockey", unplayed), self._curriculum.samplers())
+
+
+def against_com(settings: Mapping[str, float]) -> str:
+    return " ".join(["against COM", *["with"] * bool(settings), *setting_words(settings)])
