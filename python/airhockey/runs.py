@@ -1,8 +1,9 @@
 """A run's folder, laid out as `mlagents-learn` lays it out, and taking sole hold of one."""
 
+import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
@@ -13,12 +14,13 @@ import yaml
 from filelock import FileLock, Timeout
 
 from airhockey.errors import UserError
-from airhockey.files import finished_name
+from airhockey.files import finished_name, write_atomically
 from airhockey.spec import BEHAVIOR_NAME
 
 LOCK_NAME = ".lock"
 EVENTS_PREFIX = "events.out.tfevents."
 EARLY_STEP = 20_000
+ORIGIN_FORMAT = 1
 
 _LOG_NAMES = r"timers\.json|training_status\.json|Player-\d+(-prev)?\.log"
 # Both commands spell out all of these in the config that they record.
@@ -97,6 +99,11 @@ class RunFolder:
         return self.behavior / "checkpoint.pt"
 
     @property
+    def origin(self) -> Path:
+        """Only a run that started from a checkpoint, or has a time limit, has this file."""
+        return self.behavior / "started_with.json"
+
+    @property
     def early_step(self) -> float:
         """The paper compares the trained arm with that of this step, so its model is kept."""
         return EARLY_STEP if self.behavior_name == BEHAVIOR_NAME else math.inf
@@ -130,6 +137,21 @@ class RunFolder:
         seed = (self.recorded_config().get("env_settings") or {}).get("seed")
         return seed if isinstance(seed, int) else -1
 
+    def recorded_origin(self) -> dict[str, Any]:
+        if not self.origin.is_file():
+            return {}
+        with suppress(ValueError):
+            data = json.loads(self.origin.read_bytes())
+            if isinstance(data, dict) and data.pop("format", None) == ORIGIN_FORMAT:
+                return data
+        raise UserError(f"{self.origin} is damaged, or was written by a newer airhockey.")
+
+    def record_origin(self, origin: Mapping[str, Any]) -> None:
+        if given := {key: value for key, value in origin.items() if value is not None}:
+            write_atomically(self.origin, json.dumps({"format": ORIGIN_FORMAT, **given}).encode())
+        else:
+            self.origin.unlink(missing_ok=True)
+
     def behaviors(self) -> list["RunFolder"]:
         """This folder for each behaviour that was trained in it, and for its own."""
         listed = self.recorded_config().get("behaviors") or {}
@@ -155,7 +177,8 @@ class RunFolder:
         for folder in behaviors:
             numbered = rf"{re.escape(folder.behavior_name)}-\d+\.(pt|onnx)"
             others = rf"checkpoint\.pt|last_replay_buffer\.hdf5|{re.escape(EVENTS_PREFIX)}.+"
-            inner += _files_named(folder.behavior, f"{numbered}|{others}")
+            origin = re.escape(folder.origin.name)
+            inner += _files_named(folder.behavior, f"{numbered}|{others}|{origin}")
         names = [self.configuration.name, *(folder.model.name for folder in behaviors)]
         outer = _files_named(self.path, "|".join(map(re.escape, names)))
         # Users have models and configs of these names too, in folders that hold no run.

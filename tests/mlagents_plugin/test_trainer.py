@@ -219,3 +219,12 @@ def test_a_tilde_in_init_path_is_the_home_folder(tmp_path, monkeypatch):
     first = Table(tmp_path / "first")
     second = Table(tmp_path / "second", init_path="~/first/Toy/checkpoint.pt")
     assert second.folder.model.read_bytes() == first.folder.model.read_bytes()
+
+
+def test_a_run_records_the_checkpoint_that_it_started_from_and_a_resume_keeps_that(tmp_path):
+    first = Table(tmp_path / "first")
+    Table(tmp_path / "second", init_path=str(first.folder.checkpoint))
+    resumed = Table(tmp_path / "second", resume=True)
+    assert resumed.folder.recorded_origin()["initialize_from"].startswith("first@")
+    assert resumed.folder.origin in resumed.folder.files()
+    assert first.folder.recorded_origin() == {}

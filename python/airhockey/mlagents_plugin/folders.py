@@ -26,7 +26,8 @@ class Start:
         self.confirmed = False
         # A start adds no numbered checkpoint, and curves of its own. It may replace the rest.
         latest = {folder.configuration, *folder.logs.glob("*")}
-        latest |= {path for part in self._parts() for path in (part.model, part.checkpoint)}
+        for part in self._parts():
+            latest |= {part.model, part.checkpoint, part.origin}
         self._copies = {
             path: Path(shutil.copy2(path, spare / str(number)))
             for number, path in enumerate(latest & self._stamps.keys())

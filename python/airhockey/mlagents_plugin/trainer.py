@@ -33,6 +33,7 @@ from airhockey.mlagents_plugin.behaviors import (
 from airhockey.mlagents_plugin.policy import ActingPolicy
 from airhockey.mlagents_plugin.recorder import Piece, record_our_behaviors
 from airhockey.mlagents_plugin.status import save_status
+from airhockey.runner.origin import parent_of
 from airhockey.runner.runner import STATE_KEY
 from airhockey.runner.saving import Saver, checkpoint_to_resume, initial_checkpoint
 from airhockey.runner.schedule import Schedule
@@ -174,6 +175,8 @@ class AirHockeyTrainer(Trainer):
         if source := initial_checkpoint(self.trainer_settings.init_path, None, name):
             load_checkpoint(source).initialize(self._learner)
             log.info(f"Initializing {name} from {source}.")
+            if self.is_training:
+                folder.record_origin(parent_of(source))
         elif not self.is_training:
             log.warning("The policy is untrained. --inference needs --resume or --initialize-from.")
 

@@ -1,4 +1,4 @@
-"""Which runs differ only in their seed, going by the configs that they recorded."""
+"""Which runs differ only in their seed, going by what they recorded."""
 
 import json
 from collections import defaultdict
@@ -8,6 +8,7 @@ from typing import Any
 
 from airhockey.report.comparison import Comparison, Run, Variant
 from airhockey.report.wording import settings_text
+from airhockey.runner.origin import PARENT
 from airhockey.runs import RunFolder
 
 # A run that a time limit ended has no set length. It must come this near to the longest one.
@@ -19,6 +20,7 @@ _GAME_KEYS = {
     "env_settings": ("env_path", "env_args", "num_envs", "num_areas"),
     "checkpoint_settings": ("initialize_from",),
 }
+_PARENT_KEYS = "init_path", "default_settings.init_path", "checkpoint_settings.initialize_from"
 _BOOKKEEPING = "summary_freq", "checkpoint_interval", "keep_checkpoints", "even_checkpoints"
 
 
@@ -65,9 +67,12 @@ def _settings(folder: RunFolder) -> dict[str, Any]:
     for section, keys in _GAME_KEYS.items():
         given = _flat(config.get(section), "")
         settings |= {f"{section}.{key}": given[key] for key in keys if key in given}
+    origin = folder.recorded_origin()
+    if PARENT in origin:  # These name a place, which --resume may have dropped from the config.
+        settings |= dict.fromkeys(_PARENT_KEYS)
     return {
         key: value
-        for key, value in settings.items()
+        for key, value in (settings | origin).items()
         if value is not None and key.rpartition(".")[2] not in _BOOKKEEPING
     }
 

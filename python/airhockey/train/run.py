@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 
 from rich.console import Console
 
@@ -13,12 +14,16 @@ from airhockey.files import user_path, write_atomically
 from airhockey.launching.advice import watch_advice
 from airhockey.learn.checkpoint import load_checkpoint
 from airhockey.runner.folder import run_in_folder
+from airhockey.runner.origin import TIME_LIMIT, parent_of, whole_time_limit
 from airhockey.runner.runner import STATE_KEY, Callback
 from airhockey.runner.saving import checkpoint_to_resume, initial_checkpoint
 from airhockey.runs import RunFolder
 from airhockey.signals import stop_requests
 from airhockey.spec import BEHAVIOR_NAME
 from airhockey.train.trainer import Trainer
+
+# A run that is ready to train, and the origin that its folder is to record.
+Start = tuple[Trainer, RunFolder, dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -48,13 +53,17 @@ def train(
     )
     resuming = wish.resume or wish.load_model
     start = _resumed if resuming else _new
-    with start(config, name) as (trainer, folder), stop_requests() as stop:
+    with start(config, name) as (trainer, folder, origin), stop_requests() as stop:
         trainer.callbacks += callbacks
         # Listed now, since the first update's callbacks may write to the folder.
         replaced = folder.files_to_replace() if wish.force and not resuming else []
+        if max_seconds is not None or trainer.progress < 1:
+            spent = trainer.schedule.state()["seconds"]
+            origin[TIME_LIMIT] = whole_time_limit(origin.get(TIME_LIMIT), spent, max_seconds)
 
         def prepare() -> None:
             folder.delete(replaced)
+            folder.record_origin(origin)
             write_atomically(folder.configuration, trainer.config.to_yaml().encode())
 
         console.out(_introduction(trainer, folder, max_seconds), highlight=False)
@@ -82,7 +91,7 @@ def train(
 
 
 @contextmanager
-def _resumed(config: TrainConfig, name: str) -> Iterator[tuple[Trainer, RunFolder]]:
+def _resumed(config: TrainConfig, name: str) -> Iterator[Start]:
     wish = config.checkpoint_settings
     folder = RunFolder.to_resume(user_path(wish.results_dir), wish.run_id, name)
     with folder.held():
@@ -93,11 +102,11 @@ def _resumed(config: TrainConfig, name: str) -> Iterator[tuple[Trainer, RunFolde
         own = config.train_settings.as_begun(folder.recorded_config())
         trainer = Trainer(replace(config, train_settings=own))
         trainer.resume(checkpoint)
-        yield trainer, folder
+        yield trainer, folder, folder.recorded_origin()
 
 
 @contextmanager
-def _new(config: TrainConfig, name: str) -> Iterator[tuple[Trainer, RunFolder]]:
+def _new(config: TrainConfig, name: str) -> Iterator[Start]:
     wish = config.checkpoint_settings
     results_dir = user_path(wish.results_dir)
     named, parent = (
@@ -110,9 +119,10 @@ def _new(config: TrainConfig, name: str) -> Iterator[tuple[Trainer, RunFolder]]:
     if source and parent and source.parent != parent.behavior:
         note = f"init_path overrules --initialize-from, so this run starts from {source}."
         config = replace(config, notes=(*config.notes, note))
-    trainer = Trainer(config)
+    trainer, origin = Trainer(config), {}
     if source:
         load_checkpoint(source).initialize(trainer.learner)
+        origin = parent_of(source)
     folder = named or RunFolder.unused(results_dir, name)
     with folder.held(new=named is None):
         if folder.contents() and not wish.force:
@@ -120,7 +130,7 @@ def _new(config: TrainConfig, name: str) -> Iterator[tuple[Trainer, RunFolder]]:
                 f"{folder.path} already exists. Continue it with --resume, replace it with "
                 "--force, or choose another --run-id."
             )
-        yield trainer, folder
+        yield trainer, folder, origin
 
 
 def _introduction(trainer: Trainer, folder: RunFolder, max_seconds: float | None) -> str:
