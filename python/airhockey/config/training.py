@@ -138,7 +138,11 @@ class TrainConfig:
             )
             if recipe.train_settings.exploiter:
                 raise UserError(f"{wish.config} has an exploiter of its own.")
-        return replace(recipe, device=self.device)
+        # Without a share of its own for `self`, its every opponent is the learner.
+        parameters = {name: x for name, x in recipe.parameters.items() if name != "opponent_self"}
+        # Both ends of a table have the same senses, and the learner relies on its own.
+        parameters |= {name: parse_lessons(value) for name, value in self.arm_settings.items()}
+        return replace(recipe, parameters=parameters, device=self.device)
 
     def to_yaml(self) -> str:
         """Every value spelt out. Without checkpoint_settings, it can never overwrite a run."""
