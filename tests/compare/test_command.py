@@ -93,6 +93,22 @@ def test_the_last_scores_are_those_of_eval_in_the_chosen_game(options, game):
 
 
 @pytest.mark.parametrize(
+    ("asked", "game"), [({}, {"sensing_delay": 3}), ({"sensing_delay": 0}, {"sensing_delay": 0})]
+)
+def test_senses_that_all_variants_share_are_kept_unless_others_are_asked_for(asked, game):
+    comparison = small(
+        overrides={"environment_parameters.sensing_delay": 3, "max_steps": 1024},
+        vary={"environment_parameters.sensing_noise": [0.5, 1]},
+        eval_settings=asked,
+    )
+    [run] = comparison.variants[0].runs
+    scores = evaluate(load_player(FOLDER / run.name), load_player("com"), 4, settings=game)
+    assert run.scores == scores_at(1024, "com", scores)
+    assert comparison.notes[0].endswith(f"with sensing_delay={game['sensing_delay']}.")
+    assert "Training changes episode_decisions, sensing_noise," in comparison.notes[1]
+
+
+@pytest.mark.parametrize(
     ("max_steps", "tables", "steps"),
     [(4096, 128, [2048, 3072, 4096]), (3200, 100, [1100, 2200, 3200]), (1000, 128, [1024])],
 )

@@ -13,6 +13,7 @@ from airhockey.cli import main
 from airhockey.config.training import load_config
 from airhockey.report.comparison import Comparison, Run, Variant
 from airhockey.report.groups import group_runs
+from airhockey.report.inputs import find_inputs
 from airhockey.report.panels import Panel
 from airhockey.report.saved import save_comparison
 from airhockey.report.sheets import write_scores
@@ -33,13 +34,13 @@ def ours(seed, learning_rate=0.001, **overrides):
     return load_config("default", overrides).to_yaml()
 
 
-def theirs(seed, behavior="AirHockey", beta=0.01, parent=None):
+def theirs(seed, behavior="AirHockey", beta=0.01, parent=None, parameters=None):
     """As `mlagents-learn` records it, with a seed in each sampler."""
     mass = {"sampler_type": "uniform", "sampler_parameters": {"min_value": 1, "max_value": 2}}
     block = {"trainer_type": "ppo", "max_steps": 1000, "hyperparameters": {"beta": beta}}
     config = {
         "behaviors": {behavior: block},
-        "environment_parameters": {"mass": mass},
+        "environment_parameters": {"mass": mass} | (parameters or {}),
         "env_settings": {"seed": seed, "base_port": 5005 + seed},
         "checkpoint_settings": {"run_id": f"run-{seed}", "initialize_from": parent},
     }
@@ -134,6 +135,29 @@ def test_the_report_gives_the_mean_of_its_runs_rates(capsys):
 
     assert main(["report", "results/run-1", "--trials", "0"]) == 0
     assert not list(Path("results").glob("report-seeds.*"))
+
+
+def test_a_run_plays_with_the_senses_that_it_trained_with(capsys):
+    for seed, delay in enumerate([0, 5, 5]):
+        config = ours(seed, **{"environment_parameters.sensing_delay": delay})
+        write_model(run(f"run-{seed}", config).model, chasing_weights(seed + 1))
+    assert main(["report", "--trials", "4"]) == 0
+    rows = {(line["player"], line["settings"]) for line in read_csv(Path("results/report.csv"))}
+    assert {row for row in rows if row[0].startswith("run")} == {
+        ("run-0", ""),
+        ("run-1", "sensing_delay=5"),
+        ("run-2", "sensing_delay=5"),
+    }
+    lines = read_csv(Path("results/report-seeds.csv"))
+    assert [line["seeds"] for line in lines if line["measure"] == "Shots saved"] == ["1", "2"]
+    output = " ".join(capsys.readouterr().out.split())
+    assert "as they trained, with sensing_delay=5. So the variants sit different tests" in output
+
+
+def test_so_does_a_run_of_mlagents_learn():
+    run("a", theirs(1, parameters={"sensing_noise": 0.05, "action_delay_decisions": 2}))
+    settings = ("action_delay_decisions", 2), ("sensing_noise", 0.05)
+    assert find_inputs([Path("results")]).arm_settings == {"a": settings}
 
 
 def test_runs_of_another_game_are_compared_by_their_last_reward():

@@ -72,7 +72,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     scoring.add_argument(
         "--eval-as-trained",
         action="store_true",
-        help="score each variant with its own changes to the game, and not in the standard game",
+        help="score each variant with its own changes to the game, and not all in one game",
     )
 
 

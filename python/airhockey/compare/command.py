@@ -11,7 +11,7 @@ from airhockey.compare.dispatch import WORK, train_runs, try_out_variants
 from airhockey.compare.machine import usable_cores, workers_that_fit
 from airhockey.compare.plan import Plan
 from airhockey.compare.pool import Pool
-from airhockey.compare.scoring import Scoring
+from airhockey.compare.scoring import Scoring, shared_arm_settings
 from airhockey.compare.variants import naming_variant, variants_of
 from airhockey.errors import UserError, suggest
 from airhockey.evaluation.records import TrialKind
@@ -61,7 +61,8 @@ def compare(
         kinds: the kinds of trial.
         games: how many games to 7 in one scoring.
         scorings: how often each run is scored, at even steps up to its end.
-        eval_settings: changes to the game in which all runs are scored.
+        eval_settings: changes to the game in which all runs are scored. They overrule the
+            arm's delays and noise that all variants share, which apply by default.
         eval_as_trained: whether each variant is scored with its own changes to the game.
         run_id: the folder's name. By default it follows from all else that defines the comparison.
         results_dir: where that folder is.
@@ -82,10 +83,11 @@ def compare(
     _check_range("workers", 1 if workers is None else workers, 1, MAX_WORKERS)
     settings = dict(eval_settings or {})
     GameSettings.from_parameters(changed_settings(settings))
-    scoring = Scoring(
-        _opponents(opponents), _trials(trials, kinds, games), scorings, settings, eval_as_trained
-    )
+    players, counts = _opponents(opponents), _trials(trials, kinds, games)
     variants = variants_of(configs, vary or {}, overrides, results_dir)
+    if not eval_as_trained:
+        settings = shared_arm_settings([variant.config for variant in variants]) | settings
+    scoring = Scoring(players, counts, scorings, settings, eval_as_trained)
     for variant in variants:
         with naming_variant(variant.name):
             scoring.game(variant.config)

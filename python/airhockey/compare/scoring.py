@@ -1,6 +1,6 @@
 """When a comparison's runs are scored, against whom, and in which game."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from airhockey.config.samplers import Constant, Sampler
@@ -84,6 +84,15 @@ class Scoring:
         played = {(match.player, match.opponent): match.scores for match in schedule.matches}
         scores = (score for name in pairs for score in scores_at(step, name, played[pairs[name]]))
         return list(dict.fromkeys(scores))  # Shots have no opponent, and are listed once.
+
+
+def shared_arm_settings(configs: Sequence[TrainConfig]) -> dict[str, float]:
+    """A policy relies on the senses that it trained with. These leave all variants one test."""
+    return {
+        name: value
+        for name, value in configs[0].arm_settings.items()
+        if all(config.arm_settings.get(name) == value for config in configs)
+    }
 
 
 def _round_up(number: int, unit: int) -> int:

@@ -9,7 +9,8 @@ from airhockey.report.curves import Curves
 from airhockey.report.groups import group_runs
 from airhockey.report.inputs import Inputs
 from airhockey.report.panels import Curve, Panel, panels_of, thinned
-from airhockey.report.results import NOBODY, PEOPLE, POINTERS, Results
+from airhockey.report.results import NOBODY, PEOPLE, POINTERS, Results, Settings
+from airhockey.report.sheets import describe_settings
 from airhockey.runs import RunFolder
 from airhockey.spec import BEHAVIOR_NAME
 
@@ -60,7 +61,8 @@ def group(inputs: Inputs, curves: Mapping[str, Curves], results: Results) -> Gro
         for name, run in loose.items():
             step = _last_step(run, curves[name])
             scores[name] = [replace(score, step=step) for score in played.get(name, [])]
-        grouping.found += _scored(ours, scores, logged_panels(ours.variants, curves, PROGRESS))
+        panels = logged_panels(ours.variants, curves, PROGRESS)
+        grouping.found += _scored(ours, scores, panels, _conditions(ours, inputs.arm_settings))
 
     behaviors: dict[str, dict[str, RunFolder]] = defaultdict(dict)
     for name, run in inputs.other_games.items():
@@ -107,18 +109,34 @@ def _last_step(run: RunFolder, curves: Curves) -> int:
 
 
 def _played(inputs: Inputs, results: Results) -> dict[str, list[Score]]:
-    """Each run's scores in the simulator's standard game, against itself and scripted players."""
-    by_model: dict[str, list[Score]] = defaultdict(list)
+    """Each run's scores in the simulator, with its own arm, against itself and scripts."""
+    by_model: dict[tuple[str | None, Settings], list[Score]] = defaultdict(list)
     for key, row in sorted(
         results.rows.items(), key=lambda item: item[0].opponent == item[0].player
     ):
-        fair = key.source == "simulator" and not key.settings and not +row.numbers.missing()
+        fair = key.source == "simulator" and not +row.numbers.missing()
         script = not results.sha256(key.opponent) and key.opponent not in (PEOPLE, POINTERS)
         if fair and (script or key.opponent == key.player):
             scores = scores_at(0, results.opponent_name(key), row.scores)
             # Against nobody, only the shots mean anything.
-            by_model[key.player] += [s for s in scores if key.opponent != NOBODY or not s.opponent]
-    return {name: by_model[model.sha256 or ""] for name, model in inputs.models.items()}
+            scores = [score for score in scores if key.opponent != NOBODY or not score.opponent]
+            by_model[key.player, key.settings] += scores
+    return {
+        name: by_model[model.sha256, inputs.arm_settings[name]]
+        for name, model in inputs.models.items()
+    }
+
+
+def _conditions(comparison: Comparison, arm_settings: Mapping[str, Settings]) -> list[str]:
+    arms = {variant.name: arm_settings[variant.runs[0].name] for variant in comparison.variants}
+    notes = [
+        f"The runs of {name} are scored as they trained, with {describe_settings(settings)}."
+        for name, settings in arms.items()
+        if settings
+    ]
+    if len(set(arms.values())) > 1:
+        notes.append("So the variants sit different tests, and a difference may come from that.")
+    return notes
 
 
 def _last_reward(curves: Curves) -> list[Score]:
@@ -127,7 +145,10 @@ def _last_reward(curves: Curves) -> list[Score]:
 
 
 def _scored(
-    comparison: Comparison, scores: Mapping[str, list[Score]], panels: list[Panel]
+    comparison: Comparison,
+    scores: Mapping[str, list[Score]],
+    panels: list[Panel],
+    conditions: Sequence[str] = (),
 ) -> list[Charted]:
     if not comparison.notes and all(len(variant.runs) == 1 for variant in comparison.variants):
         return []
@@ -136,4 +157,5 @@ def _scored(
         return replace(run, scores=scores[run.name])
 
     variants = [replace(one, runs=list(map(scored, one.runs))) for one in comparison.variants]
-    return [(replace(comparison, variants=variants), panels)]
+    notes = [*conditions, *comparison.notes]
+    return [(replace(comparison, variants=variants, notes=notes), panels)]

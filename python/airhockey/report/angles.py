@@ -7,6 +7,7 @@ import numpy as np
 from airhockey.errors import UserError
 from airhockey.evaluation.trials import trial_parameters
 from airhockey.players import Player, load_player
+from airhockey.report.results import Settings
 from airhockey.runs import RunFolder
 from airhockey.settings import GameSettings
 from airhockey.sim.game import NEAR, Game
@@ -15,7 +16,9 @@ from airhockey.spec import Control
 DECISIONS = 300
 
 
-def early_and_late(folder: RunFolder, seed: int, notes: list[str]) -> dict[str, np.ndarray]:
+def early_and_late(
+    folder: RunFolder, seed: int, changes: Settings, notes: list[str]
+) -> dict[str, np.ndarray]:
     """`angle_differences` of the run's earliest model, and of its last."""
     models: dict[str, Path] = {}
     steps = [step for step in folder.saved_steps() if folder.numbered(step, ".onnx").is_file()]
@@ -30,12 +33,12 @@ def early_and_late(folder: RunFolder, seed: int, notes: list[str]) -> dict[str, 
         return {}
     # A short run's first model may also be its last.
     distinct = {player.sha256: (when, player) for when, player in players.items()}
-    return {when: angle_differences(player, seed) for when, player in distinct.values()}
+    return {when: angle_differences(player, seed, changes) for when, player in distinct.values()}
 
 
-def angle_differences(player: Player, seed: int) -> np.ndarray:
+def angle_differences(player: Player, seed: int, changes: Settings = ()) -> np.ndarray:
     """In degrees, through the start of a game that COM serves. NaN where a serve resets the arm."""
-    settings = GameSettings.from_parameters(trial_parameters("game", seed))
+    settings = GameSettings.from_parameters(dict(changes) | trial_parameters("game", seed))
     game = Game(1, settings, far=Control.COM, first_episode=1)
     table = game.tables[0]
     differences = np.full(DECISIONS, np.nan)

@@ -28,6 +28,12 @@ class Conditions(NamedTuple):
     settings: Settings
 
 
+class Pairing(NamedTuple):
+    player: Player
+    opponent: Player
+    settings: Settings = ()
+
+
 class Roster:
     """The players that records name, as far as they can be had. Each is loaded once."""
 
@@ -43,11 +49,16 @@ class Roster:
 
 
 def missing_series(
-    pairs: Sequence[tuple[Player, Player]], results: Results, trials: int, seed: int
+    pairings: Sequence[Pairing], results: Results, trials: int, seed: int
 ) -> dict[Conditions, list[Series]]:
-    """`pairs` meet even if none of their trials are saved."""
-    own = Schedule(pairs and [*pairs, *floor_pairs()], dict.fromkeys(TRIAL_KINDS, trials)).series
-    roster = Roster(side for whole in own for side in (whole.player, whole.opponent))
+    """`pairings` meet even if none of their trials are saved."""
+    floor = [Pairing(*pair) for pair in floor_pairs()] if pairings else []
+    own = [
+        (whole, settings)
+        for player, opponent, settings in [*pairings, *floor]
+        for whole in Schedule([(player, opponent)], dict.fromkeys(TRIAL_KINDS, trials)).series
+    ]
+    roster = Roster(side for whole, _ in own for side in (whole.player, whole.opponent))
 
     def found(identity: str) -> Player | None:
         contestant = results.contestants.get(identity)
@@ -58,8 +69,8 @@ def missing_series(
         for (kind, its_seed, _), numbers in row.numbers.items():
             if key.source == "simulator" and can_be_played(kind, its_seed, key.settings):
                 tallies[key, kind][its_seed] = numbers
-    for whole in own:
-        key = RowKey(_identity(whole.player), _identity(whole.opponent), "simulator")
+    for whole, settings in own:
+        key = RowKey(_identity(whole.player), _identity(whole.opponent), "simulator", settings)
         tallies.setdefault((key, whole.kind), {seed: set()})
 
     missing = defaultdict(list)

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from airhockey.config.lessons import check_game_lessons, fixed_arm_settings, parse_lessons
 from airhockey.errors import UserError
 from airhockey.evaluation.sources import RECORD_SUFFIXES, read_trials
 from airhockey.players import Player, load_player
 from airhockey.report.comparison import Comparison
+from airhockey.report.results import Settings
 from airhockey.report.saved import read_comparison
 from airhockey.runs import EVENTS_PREFIX, RunFolder
+from airhockey.settings import ARM_SETTINGS
 from airhockey.spec import BEHAVIOR_NAME
 
 
@@ -18,6 +21,7 @@ from airhockey.spec import BEHAVIOR_NAME
 class Inputs:
     runs: dict[str, RunFolder] = field(default_factory=dict)  # by the name that the page shows
     models: dict[str, Player] = field(default_factory=dict)  # of those runs that have one
+    arm_settings: dict[str, Settings] = field(default_factory=dict)  # that each run is played with
     other_games: dict[str, RunFolder] = field(default_factory=dict)  # one for each behaviour
     comparisons: dict[Path, Comparison] = field(default_factory=dict)  # by folder
     files: list[Path] = field(default_factory=list)
@@ -87,6 +91,7 @@ def _add_run(inputs: Inputs, name: str, folder: RunFolder) -> None:
         inputs.other_games[f"{name}/{folder.behavior_name}"] = folder
         return
     try:
+        inputs.arm_settings[name] = _arm_settings(folder)
         if folder.model.is_file():
             inputs.models[name] = replace(load_player(folder.model), name=name)
         else:
@@ -95,6 +100,14 @@ def _add_run(inputs: Inputs, name: str, folder: RunFolder) -> None:
     except UserError as error:  # Another game may have a behaviour of our name.
         inputs.notes.append(f"Only the curves of {name} are shown. {error}")
         inputs.other_games[name] = folder
+
+
+def _arm_settings(folder: RunFolder) -> Settings:
+    """As `airhockey train` scores the run. The rest of its config need not suit that command."""
+    recorded = folder.recorded_config().get("environment_parameters") or {}
+    lessons = {name: parse_lessons(recorded[name]) for name in ARM_SETTINGS if name in recorded}
+    check_game_lessons(lessons)
+    return tuple(sorted(fixed_arm_settings(lessons).items()))
 
 
 def _holds_records(path: Path, notes: list[str]) -> bool:

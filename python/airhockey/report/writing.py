@@ -19,13 +19,13 @@ from airhockey.report.across_seeds import Grouping, group
 from airhockey.report.angles import early_and_late
 from airhockey.report.attendance import read_attendance
 from airhockey.report.comparison import Comparison
-from airhockey.report.completion import Roster, missing_series
+from airhockey.report.completion import Pairing, Roster, missing_series
 from airhockey.report.curves import read_curves
 from airhockey.report.inputs import Inputs, find_inputs
 from airhockey.report.losses import Loss, how_lost
 from airhockey.report.page import TITLE, render_page
 from airhockey.report.replays import MAX_REPLAYS, with_losses
-from airhockey.report.results import PEOPLE, Results
+from airhockey.report.results import PEOPLE, Results, Settings
 
 Progress = Callable[[Iterator[Record], Sequence[Series]], Iterator[Record]]
 
@@ -71,7 +71,7 @@ def write_report(
         yield from with_losses(saved, Roster(inputs.models.values()), MAX_REPLAYS if trials else 0)
         results.add_people_without_records()
         if trials:
-            missing = missing_series(_pairs(inputs, results, notes), results, trials, seed)
+            missing = missing_series(_pairings(inputs, results, notes), results, trials, seed)
             for (its_seed, settings), series in missing.items():
                 total = sum(len(whole.numbers) for whole in series)
                 conditions = f"seed {its_seed} {sheets.describe_settings(settings)}".strip()
@@ -99,7 +99,10 @@ def write_report(
         for outdated in means_csv, tables, figures:
             outdated.unlink(missing_ok=True)
 
-    angles = {name: early_and_late(runs[name], seed, notes) for name in _first_runs(grouping)}
+    angles = {
+        name: early_and_late(runs[name], seed, inputs.arm_settings[name], notes)
+        for name in _first_runs(grouping)
+    }
     notes += _cautions(results)
     sources = [*runs, *(path.name for path in [*inputs.comparisons, *inputs.files])]
     write_atomically(page, render_page(results, grouping, curves, angles, notes, sources).encode())
@@ -121,28 +124,32 @@ def _require_replaceable(path: Path, is_ours: Callable[[bytes], bool], whole: bo
                 )
 
 
-def _pairs(inputs: Inputs, results: Results, notes: list[str]) -> list[tuple[Player, Player]]:
+def _pairings(inputs: Inputs, results: Results, notes: list[str]) -> list[Pairing]:
     """A comparison has scores of its own, so its models skip the slow match with themselves."""
     com, compared = load_player("com"), set(inputs.compared().values())
     return [
-        (model, opponent)
-        for model in _models(inputs, results, notes)
+        Pairing(model, opponent, settings)
+        for model, settings in _models(inputs, results, notes)
         for opponent in ([com] if model.name in compared else [model, com])
     ]
 
 
-def _models(inputs: Inputs, results: Results, notes: list[str]) -> list[Player]:
+def _models(inputs: Inputs, results: Results, notes: list[str]) -> list[tuple[Player, Settings]]:
     """Those of the runs, and those that people played, so that their row has its neighbours."""
     models: dict[str | None, Player] = {}
-    for model in inputs.models.values():
+    entries: list[tuple[str | None, Settings]] = []
+    for name, model in inputs.models.items():
         models.setdefault(model.sha256, model)
+        entries.append((model.sha256, inputs.arm_settings[name]))
     for key in results.rows:
-        if key.opponent == PEOPLE and results.sha256(key.player) and key.player not in models:
+        if key.opponent == PEOPLE and results.sha256(key.player):
             try:
-                models[key.player] = reload_player(results.contestants[key.player])
+                if key.player not in models:
+                    models[key.player] = reload_player(results.contestants[key.player])
+                entries.append((key.player, ()))
             except UserError as error:
                 notes.append(f"A model that people played was not played again here. {error}")
-    return list(models.values())
+    return [(models[sha256], settings) for sha256, settings in dict.fromkeys(entries)]
 
 
 def _cautions(results: Results) -> list[str]:
