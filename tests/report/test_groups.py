@@ -107,6 +107,12 @@ def test_a_run_that_stopped_before_the_others_is_unfinished(steps, finished):
     assert len(one.runs) == 3
 
 
+def test_a_variants_only_run_is_pointed_out_if_it_stopped_early():
+    configs = {"a": ours(1), "b": ours(2), "c": ours(1, learning_rate=0.002), "d": ""}
+    [note] = grouped(configs, {"c": 300}).notes
+    assert note.endswith("stopped before max_steps: c at step 300.")
+
+
 def test_curves_that_were_logged_at_other_steps_are_averaged_where_all_have_a_value():
     panel = Panel("Reward")
     panel.add_logged(0, [np.array([[0, 0], [10, 10], [20, 20]]), np.array([[4, 6], [16, 18]])])

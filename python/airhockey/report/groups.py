@@ -35,13 +35,16 @@ def group_runs(name: str, runs: Mapping[str, RunFolder], steps: Mapping[str, int
     recorded = [settings[names[0]] for names in members.values() if settings[names[0]]]
     keys = dict.fromkeys(key for its in recorded for key in its)
     varied = [key for key in keys if any(its.get(key) != recorded[0].get(key) for its in recorded)]
+    has_seeds = len(members) < len(runs)
     variants: list[Variant] = []
     notes: list[str] = []
     for names in members.values():
         its = settings[names[0]]
         own = {key: its.get(key) for key in varied if its}
         distinct = _one_for_each_seed({run: runs[run] for run in names}, notes)
-        finished = _finished({run: steps[run] for run in distinct}, its.get("max_steps"), notes)
+        ends = {run: steps[run] for run in distinct}
+        # Without two seeds of some config there is no table for a note to go under.
+        finished = _finished(ends, its.get("max_steps"), notes if has_seeds else [])
         its_runs = [
             Run(run, seed, "finished" if run in finished else "unfinished")
             for run, seed in distinct.items()
@@ -112,7 +115,7 @@ def _finished(steps: Mapping[str, int], max_steps: Any, notes: list[str]) -> set
         for run, step in steps.items()
         if run not in finished
     ]
-    if not complete and len(finished) > 1:
+    if not complete and max_steps is not None:
         ends = ", ".join(f"{run} at step {step:,}" for run, step in finished.items())
         notes.append(f"These runs are counted, though they stopped before max_steps: {ends}.")
     return set(finished)
