@@ -109,6 +109,16 @@ class TrainSettings(Section):
         return {name: block for name, block in data.items() if block}
 
 
+def with_recipe_beside(config: Path, data: dict[str, Any]) -> dict[str, Any]:
+    """The exploiter's config is looked for as code is."""
+    match data:
+        case {"train_settings": {"exploiter": {"config": str(name)} as exploiter} as own}:
+            if (path := config.parent / name).is_file():
+                exploiter = {**exploiter, "config": path.absolute().as_posix()}
+                return data | {"train_settings": {**own, EXPLOITER: exploiter}}
+    return data
+
+
 def with_code_beside(config: Path, data: Any) -> Any:
     """A file that a config names is looked for beside it first, and then in the working folder."""
     if isinstance(data, Mapping):

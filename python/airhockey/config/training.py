@@ -31,7 +31,12 @@ from airhockey.config.overrides import (
     with_opponents,
     with_overrides,
 )
-from airhockey.config.own_parts import EXPLOITER, TrainSettings, with_code_beside
+from airhockey.config.own_parts import (
+    EXPLOITER,
+    TrainSettings,
+    with_code_beside,
+    with_recipe_beside,
+)
 from airhockey.config.samplers import Constant
 from airhockey.config.schema import CheckpointSettings, ConfigFile
 from airhockey.config.section import ConfigError, dotted, parse, under
@@ -207,7 +212,7 @@ def training_data(document: Document) -> dict[str, Any]:
         isinstance(wish, dict) and _RECORD_MARK in wish
     )
     data = reduce(_without, [_FORCE, *(_RECORDED_FLAGS if recorded else ())], document.data)
-    return with_code_beside(document.path, data)
+    return with_recipe_beside(document.path, with_code_beside(document.path, data))
 
 
 def _without(block: Any, keys: tuple[str, ...]) -> Any:
