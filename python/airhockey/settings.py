@@ -7,7 +7,14 @@ from numbers import Real
 from typing import Any
 
 from airhockey.errors import UserError, suggest
-from airhockey.spec import EPISODE_DECISIONS, MAX_DELAY_DECISIONS, REWARD_NAMES, Control, Kind
+from airhockey.spec import (
+    DECISION_TIME,
+    EPISODE_DECISIONS,
+    MAX_DELAY_DECISIONS,
+    REWARD_NAMES,
+    Control,
+    Kind,
+)
 
 # ML-Agents sends parameters as float32, which holds whole numbers exactly up to here.
 MAX_EVALUATION_SEED = 2**24
@@ -25,8 +32,15 @@ OPPONENTS = {
 }
 
 
-def _setting(default: float, low: float, high: float, *, whole: bool = False) -> Any:
-    return field(default=default, metadata={"low": low, "high": high, "whole": whole})
+def _setting(
+    default: float, low: float, high: float, *, whole: bool = False, hint: str = ""
+) -> Any:
+    return field(default=default, metadata={"low": low, "high": high, "whole": whole, "hint": hint})
+
+
+def _delay() -> Any:
+    hint = f"It counts decisions, which last {DECISION_TIME * 1000:g} ms each."
+    return _setting(0, 0, MAX_DELAY_DECISIONS, whole=True, hint=hint)
 
 
 def _share() -> Any:
@@ -44,7 +58,7 @@ def check_setting(name: str, value: Any, limits: Mapping[str, Any]) -> None:
     if not in_range or (whole and value != math.floor(value)):
         raise UserError(
             f"The game setting '{name}' must be a {'whole ' * whole}number "
-            f"from {low:,.10g} to {high:,.10g}, not {value!r}."
+            f"from {low:,.10g} to {high:,.10g}, not {value!r}. {limits['hint']}".rstrip()
         )
 
 
@@ -85,9 +99,14 @@ class GameSettings:
     episode_decisions: float = _setting(EPISODE_DECISIONS, 1, EPISODE_DECISIONS, whole=True)
     restitution_scale: float = _setting(1.0, 0.5, 1.11)
     drive_scale: float = _setting(1.0, 0.5, 1.5)
-    action_delay: float = _setting(0.0, 0.0, 1.0)
-    action_delay_decisions: float = _setting(0, 0, MAX_DELAY_DECISIONS, whole=True)
-    sensing_delay: float = _setting(0, 0, MAX_DELAY_DECISIONS, whole=True)
+    action_delay: float = _setting(
+        0.0,
+        0.0,
+        1.0,
+        hint="It is a share of episodes. action_delay_decisions gives a longer delay.",
+    )
+    action_delay_decisions: float = _delay()
+    sensing_delay: float = _delay()
     sensing_noise: float = _setting(0.0, 0.0, 5.0)
     sensing_velocity_noise: float = _setting(0.0, 0.0, 40.0)
     evaluation_seed: float = _setting(-1, -1, MAX_EVALUATION_SEED, whole=True)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from airhockey.errors import UserError
 from airhockey.train.trainer import Trainer
 from tests.train.runs import tiny_config
 
@@ -23,3 +24,16 @@ def test_each_episode_draws_its_own_senses():
     assert set(played["sensing_delay"]) == {2, 3, 4} and set(played["action_delay"]) == {0, 1, 2}
     for name in "sensing_noise", "sensing_velocity_noise":
         assert (played[name].min(), played[name].max()) == pytest.approx(RANGES[name], rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "hint"),
+    [
+        ("sensing_delay", 0.06, "decisions, which last 20 ms"),
+        ("action_delay_decisions", 60, "decisions, which last 20 ms"),
+        ("action_delay", 2, "action_delay_decisions gives a longer delay"),
+    ],
+)
+def test_a_delay_in_another_unit_is_refused_with_the_right_one(name, value, hint):
+    with pytest.raises(UserError, match=hint):
+        tiny_config({f"environment_parameters.{name}": value})

@@ -83,7 +83,8 @@ def config_changes(texts: Iterable[str]) -> dict[str, Any]:
 def key_and_text(text: str, option: str, form: str) -> tuple[str, str]:
     key, equals, value = (part.strip() for part in text.partition("="))
     if not (key and equals and value):
-        raise UserError(f"{option} takes {form}, not {text!r}. Put CONFIG before {option}.")
+        advice = f"Put CONFIG before {option}, and an argument that has spaces in double quotes."
+        raise UserError(f"{option} takes {form}, not {text!r}. {advice}")
     return key, value
 
 
