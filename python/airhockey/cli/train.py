@@ -147,10 +147,9 @@ def _print_ending(console: "Console", result: "Result", max_seconds: float | Non
         advice = [("Continue", again)]
     else:
         changes = ["--set", *setting_words(result.settings)] if result.settings else []
-        advice = [
-            ("Score it", ["eval", str(folder.model), "--opponent", "com", *changes]),
-            ("Play it", ["play", str(folder.model)]),
-        ]
+        advice = [("Score it", ["eval", str(folder.model), "--opponent", "com", *changes])]
+        if not changes:  # In the browser, an arm has exact senses.
+            advice.append(("Play it", ["play", str(folder.model)]))
     console.out(f"Saved {folder.model}", highlight=False)
     for purpose, words in advice:
         console.out(f"{purpose + ':':10}{command_line(*words)}", highlight=False)
