@@ -10,31 +10,31 @@ behaviors:
       optimizer: muon
       muon_boost: 6
       weight_decay: 0.02
-      learning_rate: 0.0025
+      learning_rate: 0.002
       learning_rate_schedule: linear
       beta: 0
       epsilon: 0.2
       epsilon_schedule: constant
-      lambd: 0.96
+      lambd: 0.97
       actor_layers: [128, 128, 64]
       critic_layers: [128, 128, 64]
       activation: swish
       one_thread: true
       initial_deviation: 0.7
       # Learning to aim would otherwise leave too little noise to learn the rest with.
-      min_deviation: 0.22
+      min_deviation: 0.17
     network_settings:
       normalize: true
     reward_signals:
       extrinsic:
-        gamma: 0.993
+        gamma: 0.99
     self_play:
       save_steps: 8000000
       swap_steps: 400000
       window: 30
       play_against_latest_model_ratio: 0.4
     time_horizon: 32
-    max_steps: 220000000
+    max_steps: 270000000
     summary_freq: 1000000
     checkpoint_interval: 10000000
     keep_checkpoints: 30
@@ -45,7 +45,7 @@ env_settings:
 
 train_settings:
   # A fresh policy takes some 15 million steps to find a weakness.
-  exploiter: {config: default, max_steps: 32000000, step_ratio: 0.3}
+  exploiter: {config: default, max_steps: 38000000, step_ratio: 0.3}
   opponents:
     previous: champion-1
   rewards:
@@ -53,9 +53,9 @@ train_settings:
 
 # The arm learns to return every puck, then to serve, and then plays the league.
 environment_parameters:
-  # The league scales each share by how hard that opponent is, which cuts COM's to a sixth.
-  opponent_com: 10
-  opponent_amateur: 5
+  # The league scales each share by how hard that opponent is, which about halves these first two.
+  opponent_com: 14
+  opponent_amateur: 8
   opponent_keeper: 0.5
   opponent_previous:
     curriculum:
@@ -68,7 +68,7 @@ environment_parameters:
       - &later {name: Serve, value: 0, completion_criteria: *serves}
       - {name: League, value: 0.3}
   opponent_exploiter:
-    curriculum: [*later, {name: League, value: 1.2}]
+    curriculum: [*later, {name: League, value: 1.6}]
 
   trial_attack:
     curriculum:
@@ -89,11 +89,11 @@ environment_parameters:
       - {name: Serve, value: 100, completion_criteria: *serves}
       - {name: League, value: 250}
 
-  # Each of these is off its default in 12% to 16% of episodes.
-  action_delay: 0.15
+  # Each of these is off its default in about a fifth of episodes.
+  action_delay: 0.18
   sensing_delay:
     sampler_type: gaussian
-    sampler_parameters: {mean: 0, st_dev: 0.45}
+    sampler_parameters: {mean: 0, st_dev: 0.6}
   restitution_scale: &corners
     sampler_type: multirangeuniform
     sampler_parameters:
@@ -107,18 +107,19 @@ environment_parameters:
   reward_concede:
     curriculum:
       - {name: Return, value: 0, completion_criteria: *returns}
-      - {name: Serve, value: 12}
+      - {name: Serve, value: 10}
   reward_serve:
     curriculum:
       - {name: Serve, value: 20, completion_criteria: *serves}
-      - {name: League, value: 14}
-  # A shot on target pays, and a puck that comes back costs, so a long rally earns nothing.
+      - {name: League, value: 40}
+  # More than this for a shot on target teaches direct shots, which COM saves.
   reward_on_target:
     curriculum:
       - {name: Return, value: 0, completion_criteria: *returns}
-      - {name: Serve, value: 2}
+      - {name: Serve, value: 0.5}
+  # Without a cost for each puck that comes back, the arm is content to draw.
   reward_returned:
-    curriculum: [*later, {name: League, value: 1.5}]
+    curriculum: [*later, {name: League, value: 3.5}]
   reward_approach:
     curriculum:
       - {name: Return, value: 0.25, completion_criteria: *returns}
@@ -132,7 +133,7 @@ environment_parameters:
   reward_shot:
     curriculum:
       - {name: Return, value: 3, completion_criteria: *returns}
-      - {name: Serve, value: 0.3}
+      - {name: Serve, value: 0.5}
   reward_action_change: 0.02
   # Holding the puck for 7 s is a fault in a game.
   reward_own_half: 0.01

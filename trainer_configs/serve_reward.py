@@ -14,7 +14,7 @@ from airhockey.train.own_rewards import Decision
 # the puck's sideways motion, so the legs after it count as longer.
 RISE = PUCK_MAX_Y * sum(legs / RAIL_RESTITUTION**n for n, legs in enumerate((1, 2, 2, 1)))
 # The wide peak leads the arm to the narrow one.
-PEAK_WIDTHS = np.radians([50, 8, 2])
+PEAK_WIDTHS = np.radians([50, 6, 1.5])
 # Against an opponent that is further from its goal, or faster, the arm must find its own shot.
 GUARD_DISTANCE, GUARD_SPEED = 5.0, 8.0
 
