@@ -29,6 +29,13 @@ _RECORDED_SECTIONS = {"behaviors", "environment_parameters", "env_settings", "to
 
 @dataclass(frozen=True)
 class RunFolder:
+    """The paths of a run's files. Making one creates nothing on disk.
+
+    Attributes:
+        path: the run's folder, such as results/default-1.
+        behavior_name: the name of the ML-Agents behaviour, which its files carry.
+    """
+
     path: Path
     behavior_name: str = BEHAVIOR_NAME
 
@@ -73,6 +80,7 @@ class RunFolder:
 
     @property
     def configuration(self) -> Path:
+        """The config that the run recorded."""
         return self.path / "configuration.yaml"
 
     @property
@@ -87,6 +95,7 @@ class RunFolder:
 
     @property
     def model(self) -> Path:
+        """The latest ONNX model."""
         return self.path / f"{self.behavior_name}.onnx"
 
     @property
@@ -96,6 +105,7 @@ class RunFolder:
 
     @property
     def checkpoint(self) -> Path:
+        """The checkpoint from which the run resumes."""
         return self.behavior / "checkpoint.pt"
 
     @property

@@ -64,7 +64,7 @@ def check_setting(name: str, value: Any, limits: Mapping[str, Any]) -> None:
 
 @dataclass(frozen=True)
 class GameSettings:
-    """Read at the start of each episode. docs/game.md describes every one."""
+    """The settings that an episode starts with. docs/game.md describes every one."""
 
     # Shares of episodes, in proportion. With none given, the opponent is com.
     opponent_self: float = _share()

@@ -72,7 +72,9 @@ STALL_DECISIONS = round(7 / DECISION_TIME)
 GAME_DECISIONS = round(300 / DECISION_TIME)
 
 ACTION_SIZE = 2
+#: An observed position is in table units, divided by this.
 POSITION_SCALE = 10.0
+#: An observed velocity is in table units a second, divided by this.
 VELOCITY_SCALE = PUCK_TOP_SPEED
 # No observed value is larger. A straight arm's mallet velocity comes nearest, at the highest
 # `drive_scale`, and noise is cut off here.

@@ -32,6 +32,7 @@ PROGRESS_LINES = 10
 MODEL_NAME = "model.json"
 
 
+#: The recipes "default" and "tutorial", which `--preset` chooses between.
 PRESETS = {
     "default": DQNRecipe(
         DQNSettings(
@@ -88,7 +89,10 @@ PRESETS = {
 
 
 class CartPoleTraining:
-    """Learns from one cart. Greedy validation episodes decide which network is kept."""
+    """One training of the DQN on CartPole, to give to `airhockey.baselines.run.train`.
+
+    Validation episodes with no exploration decide which network is kept.
+    """
 
     name = "cartpole"
     env_id = ENV_ID

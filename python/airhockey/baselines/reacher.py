@@ -39,6 +39,7 @@ MODEL_NAME = "checkpoint.pt"
 _SAVED_OF_RECIPE = ("max_steps", "envs", "action_range", "action_change_penalty")
 
 
+#: The recipe for any Gymnasium task with continuous actions.
 GENERAL = PPORecipe(
     PPOSettings(
         buffer_size=4000,
@@ -75,7 +76,10 @@ def recipe_for(env_id: str) -> PPORecipe:
 
 
 class ReacherTraining(Runner):
-    """The runner for a batch of copies of the task. The last policy is the one kept."""
+    """One training of PPO on a Gymnasium task, to give to `airhockey.baselines.run.train`.
+
+    It plays a batch of copies of the task, and the last policy is the one kept.
+    """
 
     legend = "The mean of the task's own return in the latest episodes."
 

@@ -69,6 +69,8 @@ _UNUSED = ("memory_size", "sequence_length", "vis_encode_type")
 
 @dataclass(frozen=True)
 class DQNRecipe:
+    """The settings of the CartPole baseline. docs/baselines.md describes each."""
+
     dqn: DQNSettings
     max_steps: float  # Training ends at the first of these two limits. Either may be infinite.
     max_episodes: float
@@ -112,6 +114,8 @@ class DQNRecipe:
 
 @dataclass(frozen=True)
 class PPORecipe:
+    """The settings of the Reacher baseline. docs/baselines.md describes each."""
+
     ppo: PPOSettings
     max_steps: int
     envs: int

@@ -25,7 +25,12 @@ SETTINGS_NAME, ANIMATION_NAME = "settings.yaml", "policy.gif"
 
 @dataclass(frozen=True)
 class Model:
-    """A saved policy, and the run that trained it."""
+    """A saved policy, and the run that trained it.
+
+    Attributes:
+        path: the file that it was read from.
+        env_id: the Gymnasium task that it plays.
+    """
 
     path: Path
     env_id: str

@@ -70,15 +70,24 @@ class _Dumper(yaml.SafeDumper):
 
 @dataclass(frozen=True)
 class TrainConfig:
+    """A config that has been read and checked. `load_config` makes it.
+
+    Attributes:
+        ppo: the learner's `PPOSettings`.
+        tables: how many copies of the game are played at once.
+        seed: the run's seed. -1 picks one at random.
+        notes: sentences that tell the user how the file was read.
+    """
+
     behavior: Behavior
     ppo: PPOSettings
     parameters: dict[str, list[Lesson]]
     tables: int
-    seed: int  # -1 picks one at random
+    seed: int
     device: str | None
     checkpoint_settings: CheckpointSettings
     train_settings: TrainSettings
-    notes: tuple[str, ...]  # What the user should know about how the file is read
+    notes: tuple[str, ...]
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "TrainConfig":
@@ -150,7 +159,7 @@ class TrainConfig:
         return replace(recipe, parameters=parameters, device=self.device)
 
     def to_yaml(self) -> str:
-        """Every value spelt out. Without checkpoint_settings, it can never overwrite a run."""
+        """Return the whole config as YAML, less `checkpoint_settings`, so it overwrites no run."""
         block = self.behavior.model_dump(
             exclude_none=True,
             exclude={
@@ -187,7 +196,13 @@ def load_config(
     overrides: Mapping[str, Any] | None = None,
     opponents: Sequence[str] = (),
 ) -> TrainConfig:
-    """Read a config, with `overrides` and `opponents` as `--set` and `--opponent` give them."""
+    """Read and check a config. Any fault in it raises `UserError`.
+
+    Args:
+        name_or_path: a YAML file, or the name of a shipped config, such as "default".
+        overrides: values to change, by dotted key, as `--set` gives them.
+        opponents: players to train against, as `--opponent` gives them.
+    """
     return TrainConfig.from_data(read_config_data(name_or_path, overrides or {}, opponents))
 
 

@@ -36,7 +36,17 @@ def evaluate(
     kinds: Sequence[TrialKind] = TRIAL_KINDS,
     **options: Any,
 ) -> Scores:
-    """Score `trials` trials of each kind. The options are those of `play_series`."""
+    """Score `player` against `opponent`, as `airhockey eval` does.
+
+    Args:
+        player: the one to score.
+        opponent: the one at the other end.
+        trials: how many trials of each kind to play.
+        seed: chooses the trials.
+        kinds: any of "attack", "defence", "shots", "points" and "game".
+        **options: `settings`, a dict of game settings to change, and `engine`, which is
+            "simulator" or "physx".
+    """
     series = [Series.of(player, opponent, kind, trials) for kind in kinds]
     return Scores(play_series(series, seed, **options))
 
@@ -44,7 +54,10 @@ def evaluate(
 def play_trials(
     player: Player, opponent: Player, kind: TrialKind, trials: int, seed: int = 0, **options: Any
 ) -> Iterator[Record]:
-    """The records of trials 0, 1, 2 and so on. The options are those of `play_series`."""
+    """Yield the records of trials 0, 1, 2 and so on, of one kind.
+
+    The options are those of `evaluate`, and `frames=True` to keep each trial's motion.
+    """
     return play_series([Series.of(player, opponent, kind, trials)], seed, **options)
 
 

@@ -42,5 +42,7 @@ class LoopbackCommunicator(RpcCommunicator):
 
 
 class LoopbackEnvironment(UnityEnvironment):
+    """ML-Agents' `UnityEnvironment`, with the same arguments, but closed to other machines."""
+
     def _get_communicator(self, worker_id: int, port: int, timeout: int) -> RpcCommunicator:
         return LoopbackCommunicator(worker_id, port, timeout)

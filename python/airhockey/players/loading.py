@@ -19,7 +19,7 @@ BUILT_IN_NAMES = (*SHIPPED_MODELS, *SCRIPTED)
 
 
 def load_player(player: str | os.PathLike[str]) -> Player:
-    """A built-in name, a run folder, an ONNX file, or `path/to/file.py:ClassName`."""
+    """Load a built-in name, a run folder, an ONNX file, or `path/to/file.py:ClassName`."""
     if player in SCRIPTED:
         return Player(str(player), SCRIPTED[str(player)])
     if names_a_class(str(player)):

@@ -16,9 +16,12 @@ Policy = Callable[[np.ndarray], np.ndarray]
 
 @dataclass(frozen=True)
 class Player:
-    """A scripted player is only a `control`. Any other has a `policy` or a `controller`.
+    """Something that plays one end of the table. `load_player` makes one.
+
+    A scripted player is only a `control`. Any other has a `policy` or a `controller`.
 
     Attributes:
+        name: what tables and records call it.
         policy: observations [n, 22] to actions [n, 2], with no memory.
         controller: the same, with a second argument that marks tables just served. It always
             gets all its seats, in one order, so it can keep memory by row.

@@ -27,13 +27,21 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Score:
-    """One measure of one run at one step."""
+    """One measure of one run at one step.
 
-    step: int  # the planned step, which is the same for every seed
+    Attributes:
+        step: the planned step, which is the same for every seed.
+        opponent: whom it was measured against. It is empty for a measure that has no opponent.
+        measure: its heading, such as "Points won".
+        value: None if it could not be measured, as when every trial was void.
+        trials: how many trials were counted, if `value` is a rate from 0 to 1.
+    """
+
+    step: int
     opponent: str
     measure: str
-    value: float | None  # None if it could not be measured, as when every trial was void
-    trials: int | None = None  # those counted, which marks `value` as a rate from 0 to 1
+    value: float | None
+    trials: int | None = None
 
     def __post_init__(self) -> None:
         if self.value is not None and not math.isfinite(self.value):
@@ -46,13 +54,21 @@ class Score:
 
 @dataclass(frozen=True)
 class Run:
-    """Only finished runs enter a mean. The others are counted and listed, with their scores."""
+    """One seed of a variant. Only finished runs enter a mean, and the others are listed.
 
-    name: str  # of its folder
+    Attributes:
+        name: the name of its folder.
+        seed: the seed that it trained on.
+        status: "finished", "failed" or "unfinished".
+        scores: each `Score` that it reached.
+        reason: why it failed, if it did.
+    """
+
+    name: str
     seed: int
     status: Status = "finished"
     scores: Sequence[Score] = field(default=(), repr=False)
-    reason: str = ""  # why it failed
+    reason: str = ""
 
     def curves(self) -> dict[Column, list[Score]]:
         """In order of step, with one score for each."""
@@ -64,9 +80,17 @@ class Run:
 
 @dataclass(frozen=True)
 class Variant:
+    """One version of a config, trained on several seeds.
+
+    Attributes:
+        name: what tables and figures call it.
+        runs: a `Run` for each seed.
+        settings: its values of the keys that differ between variants.
+    """
+
     name: str
     runs: Sequence[Run]
-    settings: Mapping[str, Any] = field(default_factory=dict)  # those that differ between variants
+    settings: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def complete(self) -> bool:
@@ -78,11 +102,17 @@ class Variant:
 
 @dataclass(frozen=True)
 class Comparison:
-    """The first variant is the baseline, with which each of the others is compared."""
+    """Every score of every run of a comparison.
+
+    Attributes:
+        name: the name of its folder.
+        variants: each `Variant`. The first is the baseline, with which the others are compared.
+        notes: sentences for the reader, such as how the runs were scored.
+    """
 
     name: str
     variants: Sequence[Variant]
-    notes: Sequence[str] = ()  # sentences for the reader, such as how the runs were scored
+    notes: Sequence[str] = ()
 
     @property
     def columns(self) -> list[Column]:

@@ -15,7 +15,7 @@ from airhockey.report.verdicts import Table, tables_of
 
 
 def print_summary(comparison: Comparison) -> None:
-    """Each measure's last scores, and why runs failed."""
+    """Print a table of each measure's last scores, and why any runs failed."""
     console, table = Console(), tables_of(comparison)[0]
     for column in table.columns:
         console.print(_measure_table(table, column))
@@ -43,7 +43,7 @@ def _measure_table(table: Table, column: Column) -> Shown:
 
 
 def summary_json(comparison: Comparison) -> dict[str, Any]:
-    """Each variant with its runs and their scores, and with its line of each table."""
+    """Return each variant with its runs, their scores, and its line of each table."""
     tables = tables_of(comparison)
     variants = [
         {

@@ -22,15 +22,17 @@ _EVENTS = {
 
 @dataclass(frozen=True)
 class Decision:
-    """Every array has an entry for each table, and is read-only.
+    """What one action did, as a reward term is told. Each array has a read-only row per table.
 
     Attributes:
-        before, after: the arm's observations by name, as in `after.puck_x`. Where an episode
-            ended, `after` is its last.
+        before: the arm's `Observation` before it acted, as in `before.puck_x`.
+        after: the one that followed. Where an episode ended, it is that episode's last.
         actions: [table, 2], between -1 and 1.
         touched: whether the arm's mallet touched the puck.
-        sent, received: whether the puck left the arm's half, or entered it.
-        scored, conceded: whether there was a goal, for or against.
+        sent: whether the puck left the arm's half.
+        received: whether the puck entered it.
+        scored: whether the arm scored a goal.
+        conceded: whether it conceded one.
         ended: whether the episode ended, for any reason.
     """
 

@@ -28,13 +28,25 @@ Start = tuple[Trainer, RunFolder, dict[str, Any]]
 
 @dataclass(frozen=True)
 class Result:
+    """What `train` returns.
+
+    Attributes:
+        folder: the `RunFolder` that holds the run.
+        seed: the seed that was used.
+        steps: how many steps the run has played in all.
+        seconds: the time that this call spent on training.
+        scores: the final `Scores` against COM, as `airhockey eval` gives them.
+        signal: the number of the signal that stopped the run early, or 0.
+        settings: the arm's delays and noise, with which it was scored.
+    """
+
     folder: RunFolder
     seed: int
     steps: int
-    seconds: float  # of training, in this call
-    scores: Scores  # against COM, as `airhockey eval` gives them
-    signal: int  # the number of the signal that stopped the run early, or 0
-    settings: dict[str, float]  # the arm's delays and noise, with which it was scored
+    seconds: float
+    scores: Scores
+    signal: int
+    settings: dict[str, float]
 
 
 def train(
@@ -45,7 +57,15 @@ def train(
     console: Console | None = None,
     callbacks: Iterable[Callback] = (),
 ) -> Result:
-    """Train in the folder that `config.checkpoint_settings` names, or else in a new `name-N`."""
+    """Do all that `airhockey train` does: train, save, log and score.
+
+    Args:
+        config: what to train. Its `checkpoint_settings` may name the folder, or a run to resume.
+        name: if the config names no folder, the run gets a new one called name-1, name-2 and so on.
+        max_seconds: stops the run after it has trained this long.
+        console: where to print progress. By default nothing is printed.
+        callbacks: functions that are called as `callback(trainer, statistics)` after each update.
+    """
     console, wish, behavior = (
         console or Console(quiet=True),
         config.checkpoint_settings,

@@ -35,11 +35,18 @@ _HEADINGS = {
 
 
 class Trainer(Runner):
-    """A learner and its tables. `for _ in Trainer(config).updates(): pass` is a whole run.
+    """The `Runner` for air hockey. `for _ in Trainer(config).updates(): pass` is a whole run.
+
+    It trains in memory, and writes no file.
+
+    Args:
+        config: what to train.
+        rival: plays the config's `opponent_self` share, or every episode if it has none.
+        callbacks: functions that are called as `callback(trainer, statistics)` after each update.
 
     Attributes:
-        config: as given, with its seed chosen.
-        scores: against COM, from the last assessment.
+        config: the config as given, with its seed chosen.
+        scores: the `Scores` against COM, from the last call of `assess`.
     """
 
     scores: Scores
@@ -50,7 +57,6 @@ class Trainer(Runner):
         rival: Player | Policy | None = None,
         callbacks: Iterable[Callback] = (),
     ) -> None:
-        """`rival` plays the config's `opponent_self` share, or every episode if it has none."""
         if config.seed < 0:
             config = replace(config, seed=secrets.randbelow(10_000))
         self.config = config
@@ -71,7 +77,7 @@ class Trainer(Runner):
         Game(1).step()  # A first run compiles the simulator here, before the clock starts.
 
     def player(self) -> Player:
-        """The policy as it is now, through the model that would be exported."""
+        """Return the policy as it is now, as a player that runs the exported model."""
         return model_player(f"the model of step {self.step:,}", onnx_bytes(self.learner))
 
     def evaluate(self, trials: int = 500, opponent: str = "com", **options: Any) -> Scores:
