@@ -42,7 +42,16 @@ def add_generated_parts(app, page, source):
         names = public_names(source[0])
         for name in names:
             source[0] = source[0].replace(f"| `{name}` |", f"| {{py:obj}}`{name}` |")
-        source[0] += f"\n```{{eval-rst}}\n{reference(names)}\n```\n"
+        source[0] += f"\n## Reference\n\n```{{eval-rst}}\n{reference(names)}\n```\n"
+
+
+def link_pages(app, kind, name, value, options, lines):
+    lines[:] = [re.sub(r"(docs/[\w-]+)\.md", r":doc:`/\1`", line) for line in lines]
+
+
+def drop_unreadable_signature(app, kind, name, value, options, signature, result):
+    """Dataclasses and pydantic put things into their signatures that Sphinx cannot parse."""
+    return ("", None) if re.search("<factory>|FieldInfo", signature or "") else None
 
 
 def add_index_page(app, error):
@@ -52,4 +61,6 @@ def add_index_page(app, error):
 
 def setup(app):
     app.connect("source-read", add_generated_parts)
+    app.connect("autodoc-process-docstring", link_pages)
+    app.connect("autodoc-process-signature", drop_unreadable_signature)
     app.connect("build-finished", add_index_page)
