@@ -10,7 +10,7 @@ behaviors:
       optimizer: muon
       muon_boost: 6
       weight_decay: 0.02
-      learning_rate: 0.002
+      learning_rate: 0.0025
       learning_rate_schedule: linear
       beta: 0
       epsilon: 0.2
@@ -22,19 +22,19 @@ behaviors:
       one_thread: true
       initial_deviation: 0.7
       # Learning to aim would otherwise leave too little noise to learn the rest with.
-      min_deviation: 0.17
+      min_deviation: 0.18
     network_settings:
       normalize: true
     reward_signals:
       extrinsic:
         gamma: 0.99
     self_play:
-      save_steps: 8000000
+      save_steps: 6000000
       swap_steps: 400000
       window: 30
       play_against_latest_model_ratio: 0.4
     time_horizon: 32
-    max_steps: 270000000
+    max_steps: 170000000
     summary_freq: 1000000
     checkpoint_interval: 10000000
     keep_checkpoints: 30
@@ -45,7 +45,7 @@ env_settings:
 
 train_settings:
   # A fresh policy takes some 15 million steps to find a weakness.
-  exploiter: {config: default, max_steps: 38000000, step_ratio: 0.3}
+  exploiter: {config: default, max_steps: 50000000, step_ratio: 0.3}
   opponents:
     previous: champion-1
   rewards:
@@ -89,11 +89,12 @@ environment_parameters:
       - {name: Serve, value: 100, completion_criteria: *serves}
       - {name: League, value: 250}
 
-  # Each of these is off its default in about a fifth of episodes.
-  action_delay: 0.18
+  # The policy cannot tell that it sees late, so half of the episodes make it allow for that.
+  action_delay: 0.35
   sensing_delay:
-    sampler_type: gaussian
-    sampler_parameters: {mean: 0, st_dev: 0.6}
+    sampler_type: uniform
+    sampler_parameters: {min_value: 0, max_value: 1}
+  # Each scale is 10% off in about an eighth of episodes.
   restitution_scale: &corners
     sampler_type: multirangeuniform
     sampler_parameters:

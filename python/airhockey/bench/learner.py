@@ -17,7 +17,7 @@ from airhockey.bench.figure import Figure
 from airhockey.bench.sb3 import sb3_ppo, sbx_ppo
 from airhockey.config.behavior import TRAINER_TYPE
 from airhockey.config.training import TrainConfig
-from airhockey.learn.hardware import working_dtype
+from airhockey.learn.hardware import find_device, working_dtype
 from airhockey.spec import BEHAVIOR_NAME
 from airhockey.train.trainer import Trainer
 
@@ -45,27 +45,27 @@ def run(quick: bool) -> list[Figure]:
     figures = []
     for widths in WIDTHS[:1] if quick else WIDTHS:
         networks = {"actor_layers": widths, "critic_layers": widths}
-        figures += _compare("x".join(map(str, widths)), networks, TARGETS, quick)
-    return figures + _compare("a user's network", {"network": OwnBody}, OWN_TARGETS, quick)
+        figures += compare("x".join(map(str, widths)), networks, TARGETS, quick)
+    return figures + compare("a user's network", {"network": OwnBody}, OWN_TARGETS, quick)
 
 
-def _compare(
-    name: str, networks: dict[str, Any], targets: dict[str, str], quick: bool
+def compare(
+    name: str, networks: dict[str, Any], targets: dict[str, str], quick: bool, device: str = "cpu"
 ) -> list[Figure]:
     # Emulated bfloat16 would say nothing about a processor that has it.
-    has_bfloat16 = working_dtype("auto", torch.device("cpu")) == torch.bfloat16
+    has_bfloat16 = working_dtype("auto", find_device(device)) == torch.bfloat16
     precisions = list(targets) if has_bfloat16 else ["float32"]
     steps = BATCH_SIZE if quick else BUFFER_SIZE
-    plain = _config(networks, steps, normalize=False)  # Only ours pays for normalising.
+    plain = _config(networks, steps, device, normalize=False)  # Only ours pays for normalising.
     peers = {"Stable-Baselines3": sb3_ppo(plain)}
-    if find_spec("sbx") and "network" not in networks:
+    if find_spec("sbx") and "network" not in networks and device == "cpu":
         peers["SBX"] = sbx_ppo(plain)
     updates: dict[str, Callable[[], object]] = {
         peer: partial(model.learn, steps, reset_num_timesteps=False)
         for peer, model in peers.items()
     }
     for precision in precisions:
-        trainer = Trainer(_config(networks | {"precision": precision}, steps))
+        trainer = Trainer(_config(networks | {"precision": precision}, steps, device))
         updates[f"airhockey in {precision}"] = partial(next, trainer.updates())
     times = _median_seconds(list(updates.values()), 1 if quick else ROUNDS)
     speeds = {who: steps / seconds for who, seconds in zip(updates, times, strict=True)}
@@ -80,7 +80,9 @@ def _compare(
     return figures
 
 
-def _config(options: dict[str, Any], steps: int, normalize: bool = True) -> TrainConfig:
+def _config(
+    options: dict[str, Any], steps: int, device: str, normalize: bool = True
+) -> TrainConfig:
     sizes = {"buffer_size": steps, "batch_size": BATCH_SIZE, "num_epoch": EPOCHS}
     behavior = {
         "trainer_type": TRAINER_TYPE,
@@ -89,7 +91,11 @@ def _config(options: dict[str, Any], steps: int, normalize: bool = True) -> Trai
         "max_steps": steps * (ROUNDS + 1),
     }
     return TrainConfig.from_data(
-        {"behaviors": {BEHAVIOR_NAME: behavior}, "env_settings": {"num_areas": TABLES, "seed": 1}}
+        {
+            "behaviors": {BEHAVIOR_NAME: behavior},
+            "env_settings": {"num_areas": TABLES, "seed": 1},
+            "torch_settings": {"device": device},
+        }
     )
 
 

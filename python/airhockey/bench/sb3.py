@@ -72,7 +72,7 @@ def _peer(algorithm: Any, config: TrainConfig, networks: dict[str, Any]) -> Any:
             **networks,
         },
         seed=config.seed,
-        device="cpu",
+        device=config.device or "cpu",
     )
 
 
