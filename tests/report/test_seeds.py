@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from airhockey.report.comparison import Column, Comparison, Run, Score, Variant
+from airhockey.report.across_seeds import PROGRESS, any_games_tag, logged_panels
+from airhockey.report.comparison import ACTION_CHANGE, Column, Comparison, Run, Score, Variant
+from airhockey.report.panels import panels_of
 from airhockey.report.verdicts import tables_of
 from tests.report.made_up import variant
 
@@ -20,6 +22,22 @@ def test_seeds_of_74_67_and_43_percent_are_40_points_either_way():
     interval = stats.ttest_1samp([0.74, 0.67, 0.43], 0).confidence_interval()
     assert cell.mean.margin == pytest.approx(0.404, abs=0.001)
     assert cell.mean.interval == pytest.approx((interval.low, 1)) and interval.high > 1
+
+
+@pytest.mark.parametrize(("measure", "low"), [(ACTION_CHANGE, 0), ("Reward per episode", -1.071)])
+def test_an_interval_is_negative_only_where_its_measure_can_be(measure, low):
+    comparison = Comparison("c", [variant("a", [0.1, 0.3], trials=None, measure=measure)])
+    [cell], [panel] = tables_of(comparison)[0].lines[0].cells.values(), panels_of(comparison)
+    assert cell.mean.interval == pytest.approx((low, 1.471), abs=0.001)
+    assert tuple(panel.means[0].band[-1]) == cell.mean.interval
+
+
+def test_the_band_of_an_episodes_length_is_never_negative():
+    tags = "Environment/Cumulative Reward", "Environment/Episode Length"
+    curves = {f"a-{n}": dict.fromkeys(tags, np.array([[5, 10 + 90 * n]])) for n in range(2)}
+    for known in PROGRESS, [any_games_tag(tag) for tag in tags]:
+        reward, length = logged_panels([variant("a", [0, 0])], curves, known)
+        assert reward.means[0].band[0, 0] < 0 == length.means[0].band[0, 0]
 
 
 def test_the_test_is_welchs_and_names_the_direction():

@@ -4,7 +4,17 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from airhockey.report.comparison import Comparison, Run, Score, Variant, scores_at
+from airhockey.report.comparison import (
+    AMOUNT,
+    RATE,
+    UNLIMITED,
+    Comparison,
+    Limits,
+    Run,
+    Score,
+    Variant,
+    scores_at,
+)
 from airhockey.report.curves import Curves
 from airhockey.report.groups import group_runs
 from airhockey.report.inputs import Inputs
@@ -14,22 +24,23 @@ from airhockey.report.sheets import describe_settings
 from airhockey.runs import RunFolder
 from airhockey.spec import BEHAVIOR_NAME
 
-# Each curve's tag, its title, and whether it is a rate.
-Tag = tuple[str, str, bool]
+# Each curve's tag, its title, and its limits.
+Tag = tuple[str, str, Limits]
 Charted = tuple[Comparison, list[Panel]]
 
-_REWARD: Tag = "Environment/Cumulative Reward", "Reward per episode", False
+_REWARD: Tag = "Environment/Cumulative Reward", "Reward per episode", UNLIMITED
+_LENGTH: Tag = "Environment/Episode Length", "Decisions per episode", AMOUNT
 # The CSV has every other tag too.
 PROGRESS: tuple[Tag, ...] = (
-    ("Evaluation/Points Won", "Points won against COM", True),
-    ("Evaluation/Attack Scored", "Attack scored against COM", True),
-    ("Evaluation/Defence Held", "Defence held against COM", True),
-    ("Evaluation/Shots Saved", "Shots saved", True),
+    ("Evaluation/Points Won", "Points won against COM", RATE),
+    ("Evaluation/Attack Scored", "Attack scored against COM", RATE),
+    ("Evaluation/Defence Held", "Defence held against COM", RATE),
+    ("Evaluation/Shots Saved", "Shots saved", RATE),
     _REWARD,
-    ("Environment/Episode Length", "Decisions per episode", False),
-    ("Game/Won", "Training episodes won", True),
-    ("Game/Lost", "Training episodes lost", True),
-    ("Self-play/ELO", "Self-play rating", False),
+    _LENGTH,
+    ("Game/Won", "Training episodes won", RATE),
+    ("Game/Lost", "Training episodes lost", RATE),
+    ("Self-play/ELO", "Self-play rating", UNLIMITED),
 )
 
 
@@ -75,13 +86,18 @@ def group(inputs: Inputs, curves: Mapping[str, Curves], results: Results) -> Gro
     return grouping
 
 
+def any_games_tag(tag: str) -> Tag:
+    """Under its own name. Of another game's curves, only ML-Agents' episode length is known."""
+    return tag, tag, AMOUNT if tag == _LENGTH[0] else UNLIMITED
+
+
 def logged_panels(
     variants: Sequence[Variant], curves: Mapping[str, Curves], tags: Sequence[Tag]
 ) -> list[Panel]:
     """From TensorBoard's logs, for those tags that some run has."""
     panels = []
-    for tag, title, is_rate in tags:
-        panel = Panel(title, is_rate)
+    for tag, title, limits in tags:
+        panel = Panel(title, limits)
         for number, variant in enumerate(variants):
             logged = [
                 (run, curves[run.name][tag]) for run in variant.runs if tag in curves[run.name]

@@ -15,6 +15,12 @@ from airhockey.evaluation.scores import Scores
 Status = Literal["finished", "failed", "unfinished"]
 ACTION_CHANGE = "Action change"
 
+# The least and the most that a measure can be. Its interval stops there.
+Limits = tuple[float, float]
+RATE: Limits = 0.0, 1.0
+AMOUNT: Limits = 0.0, math.inf
+UNLIMITED: Limits = -math.inf, math.inf
+
 
 class Column(NamedTuple):
     opponent: str  # empty for a measure that has none, such as shots or the training reward
@@ -50,6 +56,12 @@ class Score:
     @property
     def column(self) -> Column:
         return Column(self.opponent, self.measure)
+
+    @property
+    def limits(self) -> Limits:
+        if self.trials is not None:
+            return RATE
+        return AMOUNT if self.measure == ACTION_CHANGE else UNLIMITED
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ import numpy as np
 from airhockey import spec
 from airhockey.evaluation.scores import MEASURES
 from airhockey.report import motion, wording
-from airhockey.report.across_seeds import PROGRESS, Grouping, Tag, logged_panels
+from airhockey.report.across_seeds import PROGRESS, Grouping, Tag, any_games_tag, logged_panels
 from airhockey.report.charts import Look, line_chart
-from airhockey.report.comparison import Comparison, Variant
+from airhockey.report.comparison import UNLIMITED, Comparison, Variant
 from airhockey.report.curves import Curves
 from airhockey.report.estimates import Estimate
 from airhockey.report.losses import LOSSES
@@ -87,7 +87,7 @@ def render_page(
 
     def all_charts(variant: Variant) -> dict[str, str]:
         tags = sorted({tag for run in variant.runs for tag in curves[run.name]})
-        return charts([variant], [(tag, tag, False) for tag in tags[:MAX_OTHER_CURVES]])
+        return charts([variant], [any_games_tag(tag) for tag in tags[:MAX_OTHER_CURVES]])
 
     return _template("page.html").render(
         title=TITLE,
@@ -101,7 +101,9 @@ def render_page(
         + [Shown.of(comparison, []) for comparison, _ in grouping.found],
         variants=grouping.hockey,
         progress=charts(grouping.hockey, PROGRESS),
-        rewards=charts(grouping.hockey, [(tag, tag.removeprefix(_REWARD), False) for tag in paid]),
+        rewards=charts(
+            grouping.hockey, [(tag, tag.removeprefix(_REWARD), UNLIMITED) for tag in paid]
+        ),
         unpaid=[tag.removeprefix(_REWARD) for tag in terms if tag not in paid],
         other_games=[(variant, all_charts(variant)) for variant in grouping.other_games],
         angles={run: _angle_charts(its, numbers[run]) for run, its in angles.items() if its},

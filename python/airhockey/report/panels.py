@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from airhockey.report.comparison import Column, Comparison, Run, Score
+from airhockey.report.comparison import RATE, UNLIMITED, Column, Comparison, Limits, Run, Score
 from airhockey.report.seeds import Mean, mean_of, mean_of_values
 
 MAX_POINTS = 300
@@ -26,9 +26,13 @@ class Curve:
 @dataclass
 class Panel:
     title: str
-    is_rate: bool = False
+    limits: Limits = UNLIMITED
     means: list[Curve] = field(default_factory=list)
     left_out: list[Curve] = field(default_factory=list)  # the runs that did not finish
+
+    @property
+    def is_rate(self) -> bool:
+        return self.limits == RATE
 
     def add_logged(self, number: int, runs: Sequence[np.ndarray]) -> None:
         """Runs log at steps of their own, so each is read off along the stretch that all cover."""
@@ -41,7 +45,7 @@ class Panel:
             return
         steps = np.unique(np.linspace(first, last, min(max(map(len, runs)), _BAND_POINTS)))
         values = np.array([np.interp(steps, *thinned(run, _BAND_POINTS).T) for run in runs])
-        means = [mean_of_values(column, self.is_rate) for column in values.T.tolist()]
+        means = [mean_of_values(column, self.limits) for column in values.T.tolist()]
         self.means.append(_mean_curve(number, dict(zip(steps, means, strict=True))))
 
 
@@ -52,7 +56,7 @@ def panels_of(comparison: Comparison) -> list[Panel]:
         finished: dict[Column, dict[int, list[Score]]] = defaultdict(lambda: defaultdict(list))
         for run in variant.runs:
             for column, scores in _measured(run).items():
-                panel = panels.setdefault(column, Panel(column.title, scores[0].trials is not None))
+                panel = panels.setdefault(column, Panel(column.title, scores[0].limits))
                 if run.status == "finished":
                     for score in scores:
                         finished[column][score.step].append(score)

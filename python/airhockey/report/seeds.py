@@ -9,7 +9,7 @@ from statistics import fmean
 import numpy as np
 from scipy import stats
 
-from airhockey.report.comparison import Score
+from airhockey.report.comparison import RATE, Limits, Score
 
 CONFIDENCE = 0.95
 
@@ -21,7 +21,11 @@ class Mean:
     seeds: int
     mean: float
     spread: float | None  # the standard deviation between seeds
-    is_rate: bool
+    limits: Limits
+
+    @property
+    def is_rate(self) -> bool:
+        return self.limits == RATE
 
     @property
     def margin(self) -> float | None:
@@ -34,8 +38,8 @@ class Mean:
     def interval(self) -> tuple[float, float] | None:
         if (margin := self.margin) is None:
             return None
-        low, high = self.mean - margin, self.mean + margin
-        return (max(low, 0.0), min(high, 1.0)) if self.is_rate else (low, high)
+        least, most = self.limits
+        return max(self.mean - margin, least), min(self.mean + margin, most)
 
 
 def mean_of(scores: Sequence[Score]) -> Mean | None:
@@ -43,17 +47,17 @@ def mean_of(scores: Sequence[Score]) -> Mean | None:
     values = [score.value for score in scores if score.value is not None]
     if not values:
         return None
-    mean = mean_of_values(values, any(score.trials is not None for score in scores))
+    mean = mean_of_values(values, scores[0].limits)
     trials = [score.trials for score in scores if score.value is not None and score.trials]
     if mean.spread is None or not trials:
         return mean
     return replace(mean, spread=max(mean.spread, _spread_of_trials(mean.mean, trials)))
 
 
-def mean_of_values(values: Sequence[float], is_rate: bool) -> Mean:
+def mean_of_values(values: Sequence[float], limits: Limits) -> Mean:
     if min(values) == max(values):  # Rounding must not give equal values a spread.
-        return Mean(len(values), values[0], 0.0 if len(values) > 1 else None, is_rate)
-    return Mean(len(values), fmean(values), float(np.std(values, ddof=1)), is_rate)
+        return Mean(len(values), values[0], 0.0 if len(values) > 1 else None, limits)
+    return Mean(len(values), fmean(values), float(np.std(values, ddof=1)), limits)
 
 
 def p_value(first: Mean, second: Mean) -> float | None:
