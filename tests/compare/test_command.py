@@ -207,7 +207,7 @@ def test_more_seeds_extend_it_and_any_other_change_is_refused(capsys):
     assert refusal(*vary, "--opponent", "idle", "--seed", 1).startswith("--seed and --opponent,")
     assert refusal(*vary, "--trials", 5).startswith("--trials")
     Path("mine.py").write_text(LOSSES.replace("* 0", "* 1"))
-    assert "content of its file" in refusal(*vary)
+    assert "the code that it names" in refusal(*vary)
 
 
 def test_its_own_name_follows_the_definition_and_not_the_place_or_the_seeds(monkeypatch):
@@ -218,6 +218,16 @@ def test_its_own_name_follows_the_definition_and_not_the_place_or_the_seeds(monk
     Path("mine.py").write_text(LOSSES, newline="\r\n")
     assert small(**options, max_steps=1024, seeds=2).name == name
     assert small(**options, max_steps=1025).name != name
+
+
+def test_code_from_a_notebook_gets_a_new_folder_when_a_value_that_it_reads_changes():
+    def folder(weight):
+        cell = {"__name__": "__main__", "WEIGHT": weight}
+        exec("first, second = lambda d: WEIGHT * d.touched, lambda d: 1.0 * d.scored", cell)
+        rewards = {f"train_settings.rewards.{name}": cell[name] for name in ("first", "second")}
+        return small(run_id=None, overrides=rewards, max_steps=1024).name
+
+    assert folder(0.5) == folder(0.5) != folder(0.25)
 
 
 def test_an_edit_to_the_learner_gives_a_new_folder_or_a_note(monkeypatch, tmp_path):

@@ -1,16 +1,15 @@
 """All that must stay the same for a comparison's runs to compare, whichever machine trains them."""
 
 import hashlib
-import inspect
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from airhockey.compare.fingerprint import fingerprint
 from airhockey.compare.scoring import Scoring
 from airhockey.compare.variants import Variant, naming_variant
 from airhockey.config.own_parts import EXPLOITER
@@ -70,7 +69,10 @@ def portable_config(variant: Variant) -> dict[str, Any]:
 def _portable(config: TrainConfig) -> dict[str, Any]:
     own = config.train_settings
     codes = [*config.ppo.code().values(), *own.rewards.values(), *own.callbacks]
-    contents = {str(code): f"{_hash(code.name.encode() + _source(code))}.py:Code" for code in codes}
+    sources: dict[str, list[bytes]] = {}
+    for code in codes:  # All lambdas have one name.
+        sources.setdefault(str(code), []).append(code.name.encode() + _source(code))
+    contents = {name: f"{_hash(b''.join(dict.fromkeys(x)))}.py:Code" for name, x in sources.items()}
     if start := config.behavior.init_path:
         contents[start] = _hash(user_path(start).read_bytes())
     data = _with_texts(yaml.safe_load(replace(config, seed=-1, device=None).to_yaml()), contents)
@@ -90,7 +92,7 @@ def changed_key(saved: Mapping[str, Any], config: Mapping[str, Any]) -> str | No
     before, now = (dict(_entries(_up_to_date(data))) for data in (saved, config))
     for key in now | before:
         if before.get(key) != now.get(key):
-            of_file = " (or content of its file)" * (".py:" in str(now.get(key)))
+            of_file = " (or the code that it names)" * (".py:" in str(now.get(key)))
             return key.removeprefix(f"behaviors.{BEHAVIOR_NAME}.") + of_file
     return None
 
@@ -106,9 +108,7 @@ def _source(code: Code) -> bytes:
     if code.given is None:
         code.check()
         return _lines(Path(code.file))
-    with suppress(OSError, TypeError):  # It was typed at a prompt, or is no function or class.
-        return inspect.getsource(code.given).encode()
-    return b""
+    return fingerprint(code.given)
 
 
 def _lines(path: Path) -> bytes:
