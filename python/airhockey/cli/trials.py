@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from airhockey.cli.options import add_json, require_suffix, whole_number
 from airhockey.errors import UserError
 from airhockey.files import user_path
-from airhockey.settings import MAX_EVALUATION_SEED
+from airhockey.settings import MAX_EVALUATION_SEED, setting_words
 
 if TYPE_CHECKING:
     from airhockey.evaluation.records import Record
@@ -132,8 +132,7 @@ def with_progress(records: Iterator["Record"], series: Sequence["Series"]) -> It
 
 def describe_conditions(args: argparse.Namespace, build: str | None = None) -> str:
     physics = [build or args.engine] if build or args.engine != "simulator" else []
-    settings = [f"{name}={value:g}" for name, value in dict(args.set).items()]
-    return ", ".join([f"seed {args.seed}", *physics, *settings])
+    return ", ".join([f"seed {args.seed}", *physics, *setting_words(dict(args.set))])
 
 
 def _check_destination(path: Path, force: bool) -> None:

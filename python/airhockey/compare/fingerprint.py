@@ -34,7 +34,9 @@ def _described(value: Any, own_modules: Set[str | None], seen: dict[int, tuple[i
         seen[id(value)] = len(seen), value
     parts = [_described(part, own_modules, seen) for part in _parts(value, own_modules)]
     named = value if inspect.isroutine(value) or inspect.isclass(value) else type(value)
-    return getattr(named, "__name__", ""), sorted(parts, key=repr) if isinstance(value, Set) else parts
+    return getattr(named, "__name__", ""), sorted(parts, key=repr) if isinstance(
+        value, Set
+    ) else parts
 
 
 def _parts(value: Any, own_modules: Set[str | None]) -> Iterator[Any]:

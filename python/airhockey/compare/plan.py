@@ -8,6 +8,7 @@ from airhockey.compare.variants import Variant
 from airhockey.config.schema import CheckpointSettings
 from airhockey.config.training import TrainConfig
 from airhockey.runs import RunFolder
+from airhockey.settings import setting_words
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Plan:
         counts = ", ".join(f"{count:,} {kind}" for kind, count in scoring.trials.items() if count)
         game = "the game that its variant trains in" if scoring.as_trained else "the standard game"
         if scoring.settings:
-            game += ", with " + ", ".join(f"{n}={x:g}" for n, x in scoring.settings.items())
+            game += ", with " + ", ".join(setting_words(scoring.settings))
         return f"Every run is scored on the same trials ({counts}), in {game}."
 
     def cautions(self) -> list[str]:

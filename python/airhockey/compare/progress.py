@@ -2,12 +2,11 @@
 
 import time
 from collections.abc import Collection
-from datetime import timedelta
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from airhockey.report.comparison import Run
+from airhockey.runner.bar import LiveBar, clock
 
 LINE_SECONDS = 20
 
@@ -19,24 +18,14 @@ class Standing:
         self._under_way: dict[str, float] = {}
         self._done_before = float(len(done))  # with the share that resumed runs already had
         self._began = self._line_at = time.monotonic()
-        self._bar = Progress(
-            BarColumn(),
-            TaskProgressColumn(),
-            TextColumn("{task.description}", markup=False),
-            console=console,
-            auto_refresh=False,
-            transient=True,
-            disable=not console.is_interactive,
-        )
-        self._task = self._bar.add_task(self._text(), total=runs, completed=len(done))
+        self._bar = LiveBar(console)
 
     def __enter__(self) -> "Standing":
         self._bar.start()
         return self
 
     def __exit__(self, *error: object) -> None:
-        if self._console.is_interactive:
-            self._bar.stop()
+        self._bar.stop()
 
     def advance(self, name: str, progress: float) -> None:
         if name not in self._under_way:
@@ -51,9 +40,8 @@ class Standing:
         self._say(f"[{len(self._done)}/{self._runs}] {run.name} {outcome}{reason}")
 
     def show(self) -> None:
-        if self._console.is_interactive:
-            done, text = self._amount_done(), self._text()
-            self._bar.update(self._task, completed=done, description=text, refresh=True)
+        if self._bar.shown:
+            self._bar.draw(self._amount_done() / self._runs, self._text())
         elif time.monotonic() - self._line_at > LINE_SECONDS:
             self._say(f"  {self._amount_done() / self._runs:.0%}: {self._text()}")
 
@@ -65,7 +53,7 @@ class Standing:
         done = self._amount_done()
         if done > self._done_before:
             pace = (time.monotonic() - self._began) / (done - self._done_before)
-            parts.append(f"{timedelta(seconds=round(pace * (self._runs - done)))} left")
+            parts.append(f"{clock(pace * (self._runs - done))} left")
         return ", ".join(parts)
 
     def _say(self, line: str) -> None:

@@ -15,6 +15,7 @@ from airhockey.report.estimates import Estimate
 from airhockey.report.losses import LOSSES, Loss
 from airhockey.report.results import Results, Row
 from airhockey.report.verdicts import tables_of
+from airhockey.settings import setting_words
 
 _MATCH = ["player", "player_sha256", "opponent", "opponent_sha256", "source", "settings"]
 _RATE = ["measure", "count", "counted", "void", "rate", "ci95_low", "ci95_high", "interval"]
@@ -89,7 +90,7 @@ def write_scores(path: Path, comparison: Comparison) -> None:
 
 
 def describe_settings(settings: Iterable[tuple[str, float]]) -> str:
-    return " ".join(f"{name}={value:g}" for name, value in settings)
+    return " ".join(setting_words(dict(settings)))
 
 
 def _mean_lines(comparison: Comparison) -> Iterator[list]:

@@ -2,11 +2,10 @@
 
 import time
 from collections.abc import Iterable, Mapping
-from datetime import timedelta
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
+from airhockey.runner.bar import LiveBar, clock
 from airhockey.runner.runner import Runner
 
 _REDRAW_SECONDS = 0.25
@@ -19,33 +18,23 @@ class Display:
         self._headed = False
         self._start: tuple[float, float] | None = None
         self._drawn_at = 0.0
-        self._bar = Progress(
-            BarColumn(),
-            TaskProgressColumn(),
-            TextColumn("{task.description}"),
-            console=console,
-            auto_refresh=False,
-            transient=True,
-            disable=not console.is_interactive,
-        )
-        self._task = self._bar.add_task("", total=1.0)
+        self._bar = LiveBar(console)
 
     def __enter__(self) -> "Display":
         self._bar.start()
         return self
 
     def __exit__(self, *error: object) -> None:
-        if self._console.is_interactive:
-            self._bar.stop()
+        self._bar.stop()
 
     def update(self) -> None:
         runner = self._runner
         self._start = self._start or (runner.seconds, runner.progress)
-        if self._console.is_interactive and time.monotonic() - self._drawn_at > _REDRAW_SECONDS:
+        if self._bar.shown and time.monotonic() - self._drawn_at > _REDRAW_SECONDS:
             self._drawn_at = time.monotonic()
             speed = (runner.step - self._first_step) / runner.seconds
             text = f"{runner.step:,} steps, {speed:,.0f}/s, {self._time_left()} left"
-            self._bar.update(self._task, completed=runner.progress, description=text, refresh=True)
+            self._bar.draw(runner.progress, text)
 
     def show(self, cells: Mapping[str, str]) -> None:
         runner = self._runner
@@ -54,7 +43,7 @@ class Display:
             self._print(runner.legend)
             self._print(f"{'done':>4}{'step':>15}{'time':>9}{'left':>9}{_columns(cells)}")
         self._print(
-            f"{runner.progress:>4.0%}{runner.step:>15,}{_clock(runner.seconds):>9}"
+            f"{runner.progress:>4.0%}{runner.step:>15,}{clock(runner.seconds):>9}"
             f"{self._time_left():>9}{_columns(cells.values())}"
         )
 
@@ -64,7 +53,7 @@ class Display:
         if self._start is None or runner.progress <= self._start[1]:
             return "?"
         pace = (runner.seconds - self._start[0]) / (runner.progress - self._start[1])
-        return _clock(pace * (1 - runner.progress))
+        return clock(pace * (1 - runner.progress))
 
     def _print(self, line: str) -> None:
         self._console.out(line, highlight=False)
@@ -72,7 +61,3 @@ class Display:
 
 def _columns(texts: Iterable[str]) -> str:
     return "".join(f" {text:>7}" for text in texts)
-
-
-def _clock(seconds: float) -> str:
-    return str(timedelta(seconds=round(seconds))) if seconds < 86400 else f"{seconds / 86400:.1f} d"
