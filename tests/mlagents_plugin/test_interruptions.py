@@ -8,7 +8,7 @@ import pytest
 
 pytest.importorskip("mlagents")
 from airhockey.errors import UserError
-from airhockey.launching import loopback_hosts
+from airhockey.launching.ports import loopback_hosts
 from airhockey.learn.checkpoint import load_checkpoint
 from tests.headless.launching import has_ended, wait_until
 from tests.mlagents_plugin.running import Learn, curriculum, listeners, shipped, snapshot

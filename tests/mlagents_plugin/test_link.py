@@ -10,9 +10,10 @@ import pytest
 pytest.importorskip("mlagents")
 from mlagents_envs.exception import UnityCommunicatorStoppedException, UnityException
 
-from airhockey.launching import free_port, is_free, loopback_hosts
+from airhockey.launching import free_port
 from airhockey.launching.game import GameEnvironment
 from airhockey.launching.loopback import OPT_OUT, LoopbackCommunicator
+from airhockey.launching.ports import is_free, loopback_hosts
 from tests.mlagents_plugin.running import Learn, linux_only, listeners, shipped, toy_player
 
 SPAWNING = """

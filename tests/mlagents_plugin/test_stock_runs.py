@@ -3,7 +3,7 @@
 import pytest
 
 pytest.importorskip("mlagents")
-from airhockey.launching import is_headless_player
+from airhockey.launching.headless import is_headless_player
 from airhockey.mlagents_plugin.registration import names_our_trainer
 from tests.headless.launching import LAUNCHER, PLAYER
 from tests.mlagents_plugin.running import Learn

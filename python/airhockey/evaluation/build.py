@@ -13,12 +13,14 @@ from typing import Any
 
 import numpy as np
 
-from airhockey import launching
 from airhockey.errors import UserError
 from airhockey.evaluation.build_frames import Frames, ObservedFrames, ReportedFrames
 from airhockey.evaluation.records import Contestant, Record, Source, TrialKind
 from airhockey.evaluation.series import Series
 from airhockey.evaluation.trials import changed_settings, record_of, trial_parameters
+from airhockey.launching import free_port, require_mlagents
+from airhockey.launching.headless import HEADLESS_NAME
+from airhockey.launching.logs import player_log
 from airhockey.players import Player
 from airhockey.settings import OPPONENTS, GameSettings
 from airhockey.sim.state import TABLE
@@ -132,7 +134,7 @@ def _launched(
     build: str, parameters: Mapping[str, float], tables: int
 ) -> Iterator[tuple[Any, Any, Source]]:
     """The `UnityEnvironment` after its first reset, its stats channel, and what is playing."""
-    launching.require_mlagents()
+    require_mlagents()
     from mlagents_envs import logging_util
     from mlagents_envs.exception import UnityException
     from mlagents_envs.side_channel import (
@@ -154,7 +156,7 @@ def _launched(
         try:
             env = GameEnvironment(
                 build,
-                base_port=launching.free_port(),
+                base_port=free_port(),
                 num_areas=tables,
                 no_graphics=True,
                 timeout_wait=TIMEOUT_SECONDS,
@@ -163,7 +165,7 @@ def _launched(
             )
             with closing(env):
                 env.reset()
-                headless = launching.HEADLESS_NAME in "".join(launching.player_log(env.log))
+                headless = HEADLESS_NAME in "".join(player_log(env.log))
                 yield env, stats, "simulator" if headless else "unity"
         except UnityException as error:
             raise UserError(f"{build}: {error}") from None

@@ -10,7 +10,7 @@ from mlagents_envs.communicator_objects.unity_rl_initialization_input_pb2 import
 )
 
 from airhockey.errors import UserError
-from airhockey.launching import HEADLESS_NAME
+from airhockey.launching.headless import HEADLESS_NAME
 
 COMMUNICATION_VERSION = "1.5.0"
 EXCHANGE = "/communicator_objects.UnityToExternalProto/Exchange"

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from airhockey.errors import UserError
-from airhockey.launching import HEADLESS_SCRIPT, require_mlagents
+from airhockey.launching import require_mlagents
+from airhockey.launching.headless import HEADLESS_SCRIPT
 
 EDITOR_PORT = 5004
 

@@ -18,7 +18,7 @@ from airhockey.headless.channels import (
 )
 from airhockey.headless.connection import Connection, TrainerLeft
 from airhockey.headless.records import decode_actions, encode_agents, encode_team
-from airhockey.launching import HEADLESS_NAME
+from airhockey.launching.headless import HEADLESS_NAME
 from airhockey.sim.game import FAR, NEAR, Game
 from airhockey.sim.statistics import episode_statistics, frame_statistics, trial_statistics
 from airhockey.spec import ACTION_SIZE, BEHAVIOR_NAME, Control

@@ -15,9 +15,10 @@ from mlagents_envs.exception import (
     UnityTimeOutException,
 )
 
-from airhockey.launching import player_complaint, player_log, put_player_on_path
 from airhockey.launching.guard import Guard
 from airhockey.launching.handoff import Handoff
+from airhockey.launching.headless import put_player_on_path
+from airhockey.launching.logs import player_complaint, player_log
 from airhockey.launching.loopback import OPT_OUT, LoopbackCommunicator, LoopbackEnvironment
 
 POLL_SECONDS = 0.2

@@ -11,7 +11,7 @@ from mlagents_envs.environment import UnityEnvironment
 from mlagents_envs.exception import UnityWorkerInUseException
 from mlagents_envs.rpc_communicator import RpcCommunicator, UnityToExternalServicerImplementation
 
-from airhockey.launching import is_free, loopback_hosts
+from airhockey.launching.ports import is_free, loopback_hosts
 
 # Set to 1 for a trainer in a container, whose game is outside it.
 OPT_OUT = "AIRHOCKEY_LISTEN_ON_ALL_INTERFACES"

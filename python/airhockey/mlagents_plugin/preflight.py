@@ -20,8 +20,9 @@ from airhockey.config.memory import check_memory
 from airhockey.config.section import ConfigError
 from airhockey.errors import UserError
 from airhockey.files import user_path
-from airhockey.launching import is_free, is_headless_player
 from airhockey.launching.game import check_build
+from airhockey.launching.headless import is_headless_player
+from airhockey.launching.ports import is_free
 from airhockey.learn.checkpoint import load_checkpoint
 from airhockey.learn.hardware import find_device
 from airhockey.learn.ppo import PPO

@@ -14,7 +14,7 @@ from mlagents.trainers.settings import RunOptions
 
 from airhockey.config.behavior import TRAINER_TYPE
 from airhockey.config.document import MAX_BYTES
-from airhockey.launching import put_player_on_path
+from airhockey.launching.headless import put_player_on_path
 from airhockey.mlagents_plugin.settings import AirHockeyPPOSettings
 
 
