@@ -14,8 +14,11 @@ BEHAVIOR_NAME = "AirHockey"
 # An environment parameter whose name starts with this is for a user's own scripts in Unity.
 USER_PREFIX = "user_"
 
+#: The distance from the centre line to a goal line.
 HALF_LENGTH = 11.0
+#: The distance from the middle of the table to a side rail.
 HALF_WIDTH = 6.0
+#: Half the width of a goal's mouth.
 GOAL_HALF_WIDTH = 2.0
 POST_RADIUS = 0.2
 # A post is the rounded end of an end rail, flush with its face.
@@ -23,21 +26,27 @@ POST_X = HALF_LENGTH + POST_RADIUS
 POST_Y = GOAL_HALF_WIDTH + POST_RADIUS
 CREASE_RADIUS = 3.0
 
+#: The puck's radius.
 PUCK_RADIUS = 0.4
 PUCK_HEIGHT = 0.2
 PUCK_MASS = 0.01
+#: The puck's top speed, in units a second.
 PUCK_TOP_SPEED = 40.0
+#: The share of its speed into a rail or post with which the puck leaves it.
 RAIL_RESTITUTION = 0.9
+#: The share of its speed into a mallet with which the puck leaves it, relative to the mallet.
 MALLET_RESTITUTION = 0.7
 
+#: A mallet's radius.
 MALLET_RADIUS = 0.6
 HOME_X = -9.0
 POINTER_TOP_SPEED = 60.0
 
-# Each link is a uniform rod. The mallet adds no mass.
+#: The length of each of an arm's two links.
 LINK_LENGTH = 5.0
-LINK_MASS = 1.0
+LINK_MASS = 1.0  # Each link is a uniform rod. The mallet adds no mass.
 ELBOW_LIMIT = math.radians(169)
+#: The joint speed that an action of 1 asks for, in radians a second.
 JOINT_TOP_SPEED = math.radians(360)
 # Torque per rad/s of error; the drive has no stiffness. A softer drive lets the shoulder drag the
 # elbow past its command, and carries the mallet into the rails.
@@ -59,6 +68,7 @@ PHYSX_LIMIT_MARGIN = math.radians(5)
 # DRIVE_DAMPING, and at its full value the drive only follows a little more closely.
 PHYSX_DRIVE_DAMPING = DRIVE_DAMPING * 180 / math.pi
 
+#: The seconds from one action to the next.
 DECISION_TIME = 0.02
 PHYSICS_STEPS = 4
 PHYSICS_TIME = DECISION_TIME / PHYSICS_STEPS
