@@ -1,7 +1,11 @@
+import re
 import subprocess
 import sys
+from dataclasses import fields
+from pathlib import Path
 
 import pytest
+import yaml
 
 from airhockey.errors import UserError
 from airhockey.learn.settings import PPOSettings
@@ -41,6 +45,24 @@ def test_linear_schedules_fall_to_their_ends_and_stay_there():
     assert epsilons == pytest.approx([0.3, 0.2, 0.1, 0.1])
     assert settings.scheduled("beta", 1) == 0
     assert PPOSettings(learning_rate_schedule="constant").scheduled("epsilon", 1) == 0.2
+
+
+def test_the_manual_lists_every_setting_with_its_default():
+    page = (Path(__file__).parents[2] / "docs" / "learner.md").read_text("utf-8")
+    section = page.partition("\n## Settings\n")[2].partition("\n## ")[0]
+    listed = {
+        name: default.strip()
+        for names, default in re.findall(r"^\| (`.+?`) \|(.*?)\|", section, re.MULTILINE)
+        for name in re.findall(r"\w+", names)
+    }
+    assert listed.keys() == {setting.name for setting in fields(PPOSettings)}
+    for name, default in PPOSettings().as_data().items():
+        if listed[name].startswith("As "):
+            assert default == getattr(PPOSettings(), listed[name][3:].strip("`")), name
+        elif isinstance(default, float):
+            assert float(listed[name].strip("`")) == pytest.approx(default, rel=0.002), name
+        else:
+            assert yaml.safe_load(listed[name].strip("`")) == (None if default == {} else default)
 
 
 def test_reading_settings_does_not_load_torch():
