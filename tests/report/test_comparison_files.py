@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -110,6 +111,13 @@ def test_the_terminal_and_the_json_agree(capsys, monkeypatch):
     assert "[bold]Zoë --x: 0 of 2 seeds, 1 failed, 1 unfinished." in printed
     summary = json.loads(json.dumps(summary_json(COMPARISON), allow_nan=False))
     assert summary["variants"][0]["end"][0]["ci95"] == pytest.approx([0.2094, 1], abs=1e-4)
+
+
+def test_a_summary_of_format_1_still_opens():
+    [one] = read_comparison(Path(__file__).parent / "samples" / "format-1").variants
+    assert (one.name, one.settings) == ("beta=0", {"hyperparameters.beta": 0})
+    assert [run.status for run in one.runs] == ["finished", "finished", "failed"]
+    assert list(one.runs[1].scores) == [Score(1000, "com", "Points won", 0.7, 500)]
 
 
 def test_a_comparison_is_read_back_as_it_was_saved(folder, tmp_path):
