@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from airhockey.launching.advice import command_line, quote
+from airhockey.advice import command_line, quote
 
 ROOT = Path(__file__).parents[1]
 

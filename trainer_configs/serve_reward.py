@@ -6,13 +6,20 @@ never gets past the single bank, which is easier to find and scores less often.
 
 import numpy as np
 
-from airhockey.sim.geometry import PUCK_MAX_Y
-from airhockey.spec import HALF_LENGTH, POSITION_SCALE, RAIL_RESTITUTION, VELOCITY_SCALE
+from airhockey.spec import (
+    HALF_LENGTH,
+    HALF_WIDTH,
+    POSITION_SCALE,
+    PUCK_RADIUS,
+    RAIL_RESTITUTION,
+    VELOCITY_SCALE,
+)
 from airhockey.train.own_rewards import Decision
 
 # From the middle to one rail, across the table twice, and back to the middle. Each bounce slows
 # the puck's sideways motion, so the legs after it count as longer.
-RISE = PUCK_MAX_Y * sum(legs / RAIL_RESTITUTION**n for n, legs in enumerate((1, 2, 2, 1)))
+HALF_CROSSINGS = sum(legs / RAIL_RESTITUTION**n for n, legs in enumerate((1, 2, 2, 1)))
+RISE = (HALF_WIDTH - PUCK_RADIUS) * HALF_CROSSINGS
 # The wide peak leads the arm to the narrow one.
 PEAK_WIDTHS = np.radians([50, 6, 1.5])
 # Against an opponent that is further from its goal, or faster, the arm must find its own shot.

@@ -15,11 +15,11 @@ PUBLIC = public_names((ROOT / "docs" / "api.md").read_text("utf-8"))
 
 
 def programs():
-    """Every Python block of the manual, and every example."""
+    """Every Python block of the manual, every example, and the recipes' own code."""
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for block in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
             yield page.name, inspect.cleandoc("\n" + block)
-    for script in ROOT.glob("docs/examples/*.py"):
+    for script in [*ROOT.glob("docs/examples/*.py"), *ROOT.glob("trainer_configs/*.py")]:
         yield script.name, script.read_text("utf-8")
 
 

@@ -9,10 +9,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from airhockey.advice import command_line
 from airhockey.cli.options import require_suffix, whole_number
 from airhockey.errors import UserError
 from airhockey.files import user_path
-from airhockey.launching.advice import command_line
 
 if TYPE_CHECKING:
     from airhockey.evaluation.records import Contestant, Record

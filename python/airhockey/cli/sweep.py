@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from airhockey.advice import command_line
 from airhockey.cli.options import (
     add_json,
     add_results_dir,
@@ -20,7 +21,6 @@ from airhockey.cli.options import (
 )
 from airhockey.errors import UserError
 from airhockey.files import user_path
-from airhockey.launching.advice import command_line
 
 if TYPE_CHECKING:
     from optuna import Study

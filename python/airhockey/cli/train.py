@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from airhockey.advice import command_line
 from airhockey.cli.options import (
     add_config_changes,
     add_json,
@@ -15,7 +16,6 @@ from airhockey.cli.options import (
     whole_number,
 )
 from airhockey.files import user_path
-from airhockey.launching.advice import command_line
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from airhockey.advice import command_line
 from airhockey.errors import UserError, suggest
-from airhockey.launching.advice import command_line
 from airhockey.unity import editor
 from airhockey.unity.project import Project
 

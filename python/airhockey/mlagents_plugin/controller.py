@@ -9,8 +9,8 @@ from mlagents.trainers.settings import RunOptions
 from mlagents.trainers.trainer_controller import TrainerController
 from mlagents_envs.base_env import ActionSpec
 
+from airhockey.advice import watch_advice
 from airhockey.config.behavior import TRAINER_TYPE
-from airhockey.launching.advice import watch_advice
 from airhockey.mlagents_plugin.preflight import refuse_training_on_trials
 from airhockey.spec import ACTION_SIZE, BEHAVIOR_NAME, OBSERVATION_SIZE
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from rich.console import Console
 
+from airhockey.advice import watch_advice
 from airhockey.config.training import TrainConfig
 from airhockey.errors import UserError
 from airhockey.evaluation import Scores
 from airhockey.files import user_path, write_atomically
-from airhockey.launching.advice import watch_advice
 from airhockey.learn.checkpoint import load_checkpoint
 from airhockey.runner.folder import run_in_folder
 from airhockey.runner.origin import TIME_LIMIT, parent_of, whole_time_limit
