@@ -41,7 +41,7 @@ behaviors:
 
 env_settings:
   num_areas: 1536
-  seed: 1
+  seed: 2
 
 train_settings:
   # A fresh policy takes some 15 million steps to find a weakness.

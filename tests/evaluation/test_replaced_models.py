@@ -23,7 +23,9 @@ SAMPLES = Path(__file__).with_name("samples")
 # A release adds the hash of each new model here, under the number that the model will keep.
 RELEASED = {
     "champion-1": "9ef7c2b51add37212423e057ab21fb8d44693a1562d2b2c5ff6182282422467b",
+    "champion-2": "1a18f49c55f4ccfb7f4072e46e0727812b79d32a8d9dc21ae913d5cee9f89510",
     "paper-1": "4b3db5b183b930088109b955838cc7da69b5c27c4c428f94825ef73b4c03394d",
+    "paper-2": "3378d5397040bccce1341f787ae7a68a4b3ac9c6b7e3e4c6f3a9fbe77c1a027a",
 }
 FIRST = RELEASED["champion-1"]
 STUDY = "study --no-browser --port 0 --database"
