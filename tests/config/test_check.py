@@ -36,7 +36,12 @@ def test_shipped_configs_are_ascii_and_pass(name):
     assert main(["check", name]) == 0
 
 
-@pytest.mark.parametrize("name", [*shipped_names(), None])
+def test_a_config_with_train_settings_is_judged_for_airhockey_train_alone(capsys):
+    assert main(["check", "robot"]) == 0
+    assert "mlagents-learn: cannot run it" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", [*sorted({*shipped_names()} - {"champion", "robot"}), None])
 def test_both_readers_agree_on_a_config_and_on_each_others_output(
     read_with_mlagents, tmp_path, name
 ):

@@ -36,3 +36,13 @@ def test_it_learns_on_the_device_and_resumes_on_either(changes, tmp_path):
 def test_memory_and_choices_are_learned_on_the_device():
     learner = PPO(small_settings(gamma=0.95, memory_size=16), 2, 0, device="cuda", branches=[2])
     assert final_return(Recall(), learner, 60) > 0.9
+
+
+def test_the_benchmark_times_both_learners_on_both_devices():
+    pytest.importorskip("stable_baselines3")
+    from airhockey.bench import cuda
+
+    timed = {figure.what for figure in cuda.run(quick=True) if figure.unit == "steps/s"}
+    for device in "cuda", "cpu":
+        for learner in "Stable-Baselines3", "airhockey in float32":
+            assert f"64x64 on {device}, {learner}" in timed

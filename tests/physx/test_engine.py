@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from airhockey.errors import UserError
+from airhockey.errors import UserError, how_to_add
 from airhockey.players import load_player
 from airhockey.settings import GameSettings
 from airhockey.sim.game import NEAR, Game
@@ -150,4 +150,4 @@ def test_without_sapien_the_message_says_what_to_install():
     code = "import sys; sys.modules['sapien'] = None; import airhockey.physx.scene"
     error = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     last = error.splitlines()[-1]
-    assert UserError.__name__ in last and ".[physx]" in last and "libvulkan1" in last
+    assert UserError.__name__ in last and how_to_add("physx") in last and "libvulkan1" in last

@@ -223,9 +223,9 @@ def test_a_config_finds_code_beside_it_and_its_run_resumes_from_anywhere(monkeyp
     own = "train_settings:\n  rewards: {end: my.py:end}\n"
     Path("study/my.yaml").write_text(Path(TINY).read_text() + own)
     assert main(["train", "study/my.yaml", "--run-id", "a"]) == 0
-    assert main(["check", "study/my.yaml"]) == 1
+    assert main(["check", "study/my.yaml"]) == 0
     assert "airhockey train: OK" in (verdict := capsys.readouterr().out)
-    assert "only airhockey train has these" in verdict
+    assert "only airhockey train reads train_settings" in verdict
     monkeypatch.chdir("results")
     assert main(["train", "--resume", "--results-dir", ".", "--max-steps", "5120"]) == 0
 

@@ -35,6 +35,9 @@ def run(args: argparse.Namespace) -> int:
             problems, notes = [str(error)], []
         print_verdict("airhockey train", problems, notes)
         certain += game_problems(document)
+        if "train_settings" in document.data:
+            print("mlagents-learn: cannot run it, since only airhockey train reads train_settings")
+            return 1 if problems else 0
 
     try:
         require_mlagents()
