@@ -58,14 +58,18 @@ class Handicap:
         self._table["near"]["top_speed"] *= level.speed
         self._history: deque[tuple] = deque(maxlen=round(level.delay / DECISION_TIME) + 1)
         self._believed = Game(1)
+        # NumPy is slow to pick fields from a nested record and to copy one, so views are kept.
+        tables = game.tables, self._believed.tables
+        self._puck, self._believed_puck = (one[_PUCK] for one in tables)
+        self._bytes, self._believed_bytes = (one.view(np.uint8) for one in tables)
 
     def act(self, player: Player) -> None:
         # A player feels its own hits at once. Otherwise it would chase a puck that has left.
         if self._table["rally_decisions"] == 0 or self._table["near"]["touched"]:
             self._history.clear()
-        self._history.append(self._game.tables[_PUCK][0].item())
-        self._believed.tables[:] = self._game.tables
-        self._believed.tables[_PUCK][0] = believed_puck(self._history)
+        self._history.append(self._puck[0].item())
+        self._believed_bytes[:] = self._bytes
+        self._believed_puck[0] = believed_puck(self._history)
         if player.scripted and body_of(player.control) == "mallet":
             self._run_script(player)
         else:
