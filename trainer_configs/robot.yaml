@@ -31,7 +31,7 @@ behaviors:
       extrinsic:
         gamma: 0.99
     time_horizon: 32
-    max_steps: 60000000
+    max_steps: 48000000
     summary_freq: 1000000
     checkpoint_interval: 5000000
     keep_checkpoints: 20
@@ -74,10 +74,11 @@ environment_parameters:
     curriculum:
       - {name: Return, value: 5, completion_criteria: *returns}
       - {name: Serve, value: 20}
+  # At 15, the arm takes more risks, and can lose over 5% of points.
   reward_concede:
     curriculum:
       - {name: Return, value: 0, completion_criteria: *returns}
-      - {name: Serve, value: 15}
+      - {name: Serve, value: 35}
   reward_serve:
     curriculum:
       - {name: Serve, value: 20, completion_criteria: *serves}
